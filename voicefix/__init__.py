@@ -1,0 +1,1 @@
+"""Use the turns of a dialog to remove speech recognition errors."""

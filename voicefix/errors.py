@@ -1,0 +1,22 @@
+"""The exceptions that reach users as one plain message."""
+
+from collections.abc import Sequence
+
+MOST_FAULTS_SHOWN = 50
+
+
+class InputError(Exception):
+    """Something that the user can mend. The message names the place and the cause."""
+
+
+class NotApplicable(Exception):
+    """The corpus cannot feed a step. The message says why, and the run goes on."""
+
+
+def raise_faults(faults: Sequence[str]) -> None:
+    """Report all faults at once, so that they can be mended in one go."""
+    if len(faults) == 1:
+        raise InputError(faults[0])
+    if faults:
+        shown = [*faults[:MOST_FAULTS_SHOWN], *(["..."] if len(faults) > MOST_FAULTS_SHOWN else [])]
+        raise InputError("\n  ".join([f"{len(faults)} faults:", *shown]))

@@ -1,0 +1,74 @@
+"""Spread work over processes. Results come back in order, whatever the number of jobs."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache, partial
+from typing import Any, TypeVar
+
+from voicefix.errors import InputError
+from voicefix.progress import track
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_get_worker: Callable[[], Callable[[Any], Any]]
+
+
+def parallel_map(
+    make_worker: Callable[[], Callable[[Item], Result]], items: Sequence[Item], jobs: int, label: str
+) -> Iterator[Result]:
+    """Yield worker(item) for each item. Each process calls `make_worker` once, to load its models."""
+    jobs = min(jobs, len(items))
+    if jobs == 1:
+        yield from track(map(make_worker(), items), label, len(items))
+    elif jobs > 1:
+        chunk = max(1, min(16, len(items) // (32 * jobs)))
+        yield from track(_map_in_processes(make_worker, items, jobs, chunk), label, len(items))
+
+
+def call_in_process(function: Callable[[Item], Result], item: Item) -> Result:
+    """Run one call in a process of its own, which gives all its memory back."""
+    (result,) = _map_in_processes(partial(partial, function), [item], 1, 1)
+    return result
+
+
+def threads_per_job(jobs: int) -> int:
+    return max(1, len(os.sched_getaffinity(0)) // jobs)
+
+
+def _map_in_processes(
+    make_worker: Callable[[], Callable[[Item], Result]], items: Sequence[Item], jobs: int, chunk: int
+) -> Iterator[Result]:
+    # Spawned, not forked: a fork hangs once torch or OpenMP has started threads.
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(jobs, context, _start, (make_worker, threads_per_job(jobs)))
+    try:
+        yield from pool.map(_work, items, chunksize=chunk)
+    except BrokenProcessPool:
+        raise InputError("a worker process died; if memory ran out, lower --nj") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(make_worker: Callable[[], Callable[[Any], Any]], threads: int) -> None:
+    global _get_worker
+    # Made at the first item rather than here, where an exception would lose its message.
+    _get_worker = cache(make_worker)
+    os.environ["OMP_NUM_THREADS"] = str(threads)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _work(item: Any) -> Any:
+    return _get_worker()(item)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,1 @@
+"""What makes a script a recipe step: options, logs, resuming and atomic output."""

@@ -1,0 +1,147 @@
+"""A recipe step: options, inputs, then an output folder that is built only when it has to be.
+
+A script declares its arguments on a Step and hands `run` a function that fills a folder. That function
+does the slow imports, so that the check for a finished step needs none of them.
+"""
+
+import os
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from voicefix.errors import InputError, NotApplicable
+from voicefix.recipe import publish, sources
+from voicefix.recipe.command import log, logging_to, make_parser, plain_errors, positive_int
+from voicefix.fingerprint import FileSet
+from voicefix.recipe.stamp import Stamp
+
+FOUND = "files that it names"
+Build = Callable[[Namespace, Path], None]
+
+
+class Step:
+    def __init__(self, description: str | None) -> None:
+        self._parser = make_parser(description)
+        self._options: list[str] = []
+        self._path_options: list[str] = []
+        self._inputs: dict[str, str] = {}
+        self._found: set[str] = set()
+        self.setting(
+            "--rerun",
+            choices=["changed", "always", "never"],
+            default=os.environ.get("VOICEFIX_RERUN", "changed"),
+            help="when to replace a finished output",
+        )
+
+    def option(self, flag: str, may_be_path: bool = False, **details: Any) -> None:
+        """An option that shapes the output. If it may name a file or folder, that counts as an input."""
+        name = self._parser.add_argument(flag, **details).dest
+        self._options.append(name)
+        if may_be_path:
+            self._path_options.append(name)
+
+    def setting(self, flag: str, **details: Any) -> None:
+        """An option that changes how the work is done, but not its result."""
+        self._parser.add_argument(flag, **details)
+
+    def parallel(self) -> None:
+        self.setting("--nj", type=positive_int, default=len(os.sched_getaffinity(0)), help="parallel jobs")
+
+    def input(self, name: str, pattern: str = "*", **details: Any) -> None:
+        """Files or folders whose content shapes the output; within a folder, those that match `pattern`."""
+        self._inputs[self._parser.add_argument(name, type=Path, **details).dest] = pattern
+
+    def found_inputs(self, paths: Iterable[Path]) -> None:
+        """Declare, during the build, inputs that the command line does not show."""
+        self._found.update(str(path.absolute()) for path in paths)
+
+    def run(self, build: Build) -> None:
+        self._parser.add_argument("output", type=Path, help="the folder to write")
+        args = self._parser.parse_args()
+        with plain_errors():
+            folder = args.output.resolve()
+            with publish.claim(folder):
+                stamp = Stamp.read(folder)
+                inputs = self._declared_inputs(args)
+                reason = self._reason_to_run(args, stamp, inputs)
+                if reason is None and stamp:
+                    _say(args, f"skipped: {stamp.skipped}" if stamp.skipped else "up to date")
+                    return
+                with logging_to(args.output.absolute().parent / "log" / f"{folder.name}.log"):
+                    log.debug("running because %s", reason)
+                    self._build(build, args, folder, inputs)
+
+    def _declared_inputs(self, args: Namespace) -> dict[str, FileSet]:
+        inputs = {}
+        for name, pattern in self._inputs.items():
+            if value := getattr(args, name):
+                paths = value if isinstance(value, list) else [value]
+                if missing := next((path for path in paths if not path.exists()), None):
+                    raise InputError(f"the input '{name}' is missing: there is no {missing}")
+                inputs[name] = FileSet(paths, pattern)
+        for name in self._path_options:
+            if (value := getattr(args, name)) and Path(value).exists():
+                inputs[name] = FileSet([Path(value)])
+        return inputs
+
+    def _option_values(self, args: Namespace) -> dict[str, Any]:
+        values = {name: getattr(args, name) for name in self._options}
+        return {name: str(value) if isinstance(value, Path) else value for name, value in values.items()}
+
+    def _reason_to_run(self, args: Namespace, stamp: Stamp | None, inputs: dict[str, FileSet]) -> str | None:
+        if stamp is None:
+            return "there is no output yet"
+        if stamp.step != _script().name:
+            raise InputError(f"{args.output} holds the output of {stamp.step}; write elsewhere")
+        if args.rerun == "always":
+            return "it was told to"
+        if stamp.found_inputs:
+            inputs = {**inputs, FOUND: FileSet([Path(path) for path in stamp.found_inputs])}
+        if changes := stamp.changes(self._option_values(args), inputs):
+            if args.rerun == "never":
+                stage = os.environ.get("VOICEFIX_STAGE")
+                remedy = f"start from --stage {stage}" if stage else "use --rerun changed"
+                raise InputError(f"{args.output} is out of date: {'; '.join(changes)}. To rebuild it, {remedy}")
+            return "; ".join(changes)
+        if missing := stamp.missing_outputs(args.output):
+            return f"{missing[0]} is missing"
+        if args.rerun == "changed" and (changed := sources.changed_sources(stamp.sources)):
+            return f"{changed[0]} changed"
+        if any(files.status != stamp.inputs[name][0] for name, files in inputs.items()):
+            # Touched but the same: note the new times, so that the next check need not read the files.
+            stamp.inputs = _fingerprints(inputs)
+            stamp.write(args.output)
+        return None
+
+    def _build(self, build: Build, args: Namespace, folder: Path, inputs: dict[str, FileSet]) -> None:
+        started = time.monotonic()
+        digests, packages = sources.trace_imports(_script())
+        stamp = Stamp(_script().name, self._option_values(args), _fingerprints(inputs), digests, packages={})
+        with publish.replacing(folder) as partial:
+            try:
+                build(args, partial)
+                stamp.packages = sources.package_versions(packages)
+            except NotApplicable as reason:
+                stamp.skipped = str(reason)
+            if self._found:
+                stamp.found_inputs = sorted(self._found)
+                stamp.inputs |= _fingerprints({FOUND: FileSet([Path(path) for path in stamp.found_inputs])})
+            stamp.outputs = sorted(str(p.relative_to(partial)) for p in partial.rglob("*") if p.is_file())
+            stamp.write(partial)
+        done = f"done in {time.monotonic() - started:.0f} s"
+        log.info("%s: %s", args.output, f"skipped: {stamp.skipped}" if stamp.skipped else done)
+
+
+def _script() -> Path:
+    return Path(sys.argv[0])
+
+
+def _say(args: Namespace, message: str) -> None:
+    print(f"  {args.output}: {message}", file=sys.stderr)
+
+
+def _fingerprints(inputs: dict[str, FileSet]) -> dict[str, list[str]]:
+    return {name: [files.status, files.content] for name, files in inputs.items()}
