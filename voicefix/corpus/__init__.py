@@ -1,0 +1,1 @@
+"""Turns, and the files that hold them."""

@@ -1,0 +1,26 @@
+"""Folds of a training set, for features that must not have seen the turn that they describe."""
+
+import zlib
+from collections.abc import Sequence
+
+from voicefix.corpus.turn import Turn
+
+FOLDS = 5
+
+
+def stable_order(names: set[str]) -> list[str]:
+    """A shuffle that depends on the names alone."""
+    return sorted(names, key=lambda name: (zlib.crc32(name.encode()), name))
+
+
+def assign_folds(turns: Sequence[Turn]) -> list[int]:
+    """Keep each speaker in one fold; with too few speakers, each dialog; failing that, go by turn."""
+    for groups in (
+        [turn.speaker or turn.dialog for turn in turns],
+        [turn.dialog for turn in turns],
+        [turn.id for turn in turns],
+    ):
+        if len(set(groups)) >= 2 * FOLDS:
+            break
+    folds = {group: index % FOLDS for index, group in enumerate(stable_order(set(groups)))}
+    return [folds[group] for group in groups]

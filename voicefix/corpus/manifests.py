@@ -1,0 +1,135 @@
+"""Prepared corpora: turns as Lhotse supervisions.
+
+The manifests are plain JSON lines, read and written here without importing Lhotse, which takes seconds.
+"""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from voicefix.corpus.turn import SPLITS, Audio, Hypothesis, Turn, Word
+from voicefix.errors import InputError
+from voicefix.files import read_json, read_jsonl, write_json, write_jsonl, write_lines
+
+log = logging.getLogger(__name__)
+
+FORMAT = 1
+SUPERVISIONS = "supervisions.jsonl.gz"
+RECORDINGS = "recordings.jsonl.gz"
+
+
+@dataclass(frozen=True)
+class CorpusInfo:
+    kind: str  # real, acted or simulated
+    credit: str = ""
+    lists: str = "the N-best lists that came with the corpus"  # names the first pass, if there are any
+
+
+def write_corpus(folder: Path, info: CorpusInfo, splits: Mapping[str, Sequence[Turn]]) -> None:
+    write_json(folder / "corpus.json", {"format": FORMAT, **asdict(info)})
+    for split in SPLITS:
+        turns = splits.get(split, [])
+        write_turns(folder / split, turns)
+        # All that the recogniser depends on: with these apart, an edited transcript does not rerun it.
+        digests = (
+            f"{turn.id} {turn.audio.digest} {'undecoded' if turn.nbest is None else 'decoded'}"
+            for turn in turns
+            if turn.audio
+        )
+        write_lines(folder / split / "utt2digest", digests)
+        minutes = sum(turn.audio.duration for turn in turns if turn.audio) / 60
+        dialogs = len({turn.dialog for turn in turns})
+        log.info("%s: %d turns, %d dialogs, %.1f minutes of audio", split, len(turns), dialogs, minutes)
+
+
+def read_info(folder: Path) -> CorpusInfo:
+    path = folder / "corpus.json"
+    if not path.exists():
+        raise InputError(f"{folder} is not a prepared corpus: it has no corpus.json")
+    record = read_json(path)
+    if (found := record.pop("format", None)) != FORMAT:
+        raise InputError(f"{path}: written in format {found}; upgrade voicefix to read it")
+    return CorpusInfo(**record)
+
+
+def write_turns(folder: Path, turns: Sequence[Turn]) -> None:
+    write_jsonl(folder / SUPERVISIONS, map(_to_supervision, turns))
+    if recordings := {turn.audio.recording["id"]: turn.audio.recording for turn in turns if turn.audio}:
+        write_jsonl(folder / RECORDINGS, recordings.values())
+
+
+def read_turns(folder: Path) -> list[Turn]:
+    """One split's turns, in spoken order."""
+    path = folder / RECORDINGS
+    recordings = {recording["id"]: recording for recording in read_jsonl(path)} if path.exists() else {}
+    try:
+        return [_to_turn(supervision, recordings) for supervision in read_jsonl(folder / SUPERVISIONS)]
+    except (KeyError, TypeError) as error:
+        raise InputError(f"{folder / SUPERVISIONS}: not a manifest of turns: {error!r}") from None
+
+
+def _to_supervision(turn: Turn) -> dict[str, Any]:
+    custom = {
+        "dialog": turn.dialog,
+        "dialog_start": turn.start,
+        "dialog_end": turn.end,
+        "prompt": turn.prompt,
+        "nbest": None if turn.nbest is None else [hypothesis.to_dict() for hypothesis in turn.nbest],
+        "parse": turn.parse,
+        "labels": turn.labels or None,
+        "audio_digest": turn.audio.digest if turn.audio else None,
+    }
+    if turn.audio:
+        recording, start, duration = turn.audio.recording["id"], turn.audio.offset, turn.audio.duration
+    else:
+        # Without sound, the dialog stands in for the recording.
+        recording, start = turn.dialog, turn.start or 0.0
+        duration = 0.0 if turn.start is None or turn.end is None else round(turn.end - turn.start, 6)
+    supervision = {
+        "id": turn.id,
+        "recording_id": recording,
+        "start": start,
+        "duration": duration,
+        "channel": 0,
+        "text": turn.reference,
+        "speaker": turn.speaker,
+        "custom": _without_nones(custom),
+    }
+    if turn.words is not None:
+        # Lhotse's alignment times are relative to the recording.
+        items = [[w.text, round(start + w.start, 3), round(w.end - w.start, 3), w.confidence] for w in turn.words]
+        supervision["alignment"] = {"word": items}
+    return _without_nones(supervision)
+
+
+def _to_turn(supervision: dict[str, Any], recordings: dict[str, Any]) -> Turn:
+    custom, offset = supervision["custom"], supervision["start"]
+    audio = words = None
+    if "audio_digest" in custom:
+        recording = recordings[supervision["recording_id"]]
+        audio = Audio(recording, offset, supervision["duration"], custom["audio_digest"])
+    if "alignment" in supervision:
+        words = tuple(
+            Word(text, round(start - offset, 3), round(start - offset + duration, 3), confidence)
+            for text, start, duration, confidence in supervision["alignment"]["word"]
+        )
+    return Turn(
+        id=supervision["id"],
+        dialog=custom["dialog"],
+        speaker=supervision.get("speaker"),
+        start=custom.get("dialog_start"),
+        end=custom.get("dialog_end"),
+        prompt=custom.get("prompt"),
+        nbest=tuple(Hypothesis(**entry) for entry in custom["nbest"]) if "nbest" in custom else None,
+        audio=audio,
+        words=words,
+        reference=supervision.get("text"),
+        parse=custom.get("parse"),
+        labels=custom.get("labels", {}),
+    )
+
+
+def _without_nones(record: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in record.items() if value is not None}
