@@ -1,0 +1,35 @@
+#!/usr/bin/env python3
+"""Run a CTC model over a corpus's audio, and keep its posteriors for the search and the aligner."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from voicefix.asr.defaults import STRONG_MODEL
+from voicefix.errors import NotApplicable
+from voicefix.recipe.step import Step
+
+step = Step(__doc__)
+step.parallel()
+step.option("--asr", may_be_path=True, default=STRONG_MODEL, help="a Hugging Face CTC model, by name or folder")
+step.option("--precision", choices=["int8", "float32"], default="int8", help="int8 is faster on a CPU")
+step.option("--turns", choices=["all", "undecoded"], default="all", help="undecoded: those that bring no list")
+step.setting("--device", choices=["cpu", "cuda", "auto"], default="cpu", help="where the model runs")
+step.setting("--reuse", type=Path, action="append", default=[], help="posteriors to take, if of the same model")
+step.input("data", "*/utt2digest", help="a prepared corpus")
+
+
+def build(args: Namespace, output: Path) -> None:
+    from voicefix.asr.posteriors import compute_posteriors
+    from voicefix.corpus.manifests import read_turns
+    from voicefix.corpus.turn import SPLITS
+
+    turns = [turn for split in SPLITS for turn in read_turns(args.data / split) if turn.audio]
+    if not turns:
+        raise NotApplicable("the corpus has no audio")
+    if args.turns == "undecoded" and not (turns := [turn for turn in turns if turn.nbest is None]):
+        raise NotApplicable("the corpus brings its own lists")
+    compute_posteriors(turns, output, args.asr, args.precision, args.device, args.nj, args.reuse)
+
+
+if __name__ == "__main__":
+    step.run(build)

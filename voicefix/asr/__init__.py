@@ -1,0 +1,1 @@
+"""CTC recognition: posteriors, N-best search and word alignment."""

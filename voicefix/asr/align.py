@@ -1,0 +1,67 @@
+"""Stage 2: time the words of every turn of a corpus."""
+
+import logging
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from voicefix.asr.posteriors import PosteriorStore
+from voicefix.corpus.first_pass import read_decoded_turns
+from voicefix.corpus.kaldi import write_text
+from voicefix.corpus.manifests import write_turns
+from voicefix.corpus.turn import SPLITS, Turn, Word
+from voicefix.corpus.word_times import write_ctm, write_textgrids
+from voicefix.errors import NotApplicable
+from voicefix.parallel import parallel_map
+
+log = logging.getLogger(__name__)
+
+FAILURES_SHOWN = 5
+
+
+def align_corpus(data: Path, decode: Path, posteriors: Path, output: Path, align_to: str, jobs: int) -> None:
+    store = PosteriorStore.find(posteriors)
+    if store is None:
+        raise NotApplicable("the corpus has no audio")
+    splits = {split: read_decoded_turns(data, decode, split) for split in SPLITS}
+    turns = [turn for split in SPLITS for turn in splits[split]]
+    results = parallel_map(partial(_TurnAligner, store, align_to), turns, jobs, "aligning")
+    words: dict[str, tuple[Word, ...]] = {}
+    failures: dict[str, str] = {}
+    for turn, result in zip(turns, results, strict=True):
+        if isinstance(result, str):
+            level = logging.WARNING if len(failures) < FAILURES_SHOWN else logging.DEBUG
+            log.log(level, "turn %s is not aligned: %s", turn.id, result)
+            failures[turn.id] = result
+        else:
+            words[turn.id] = result
+    if failures:
+        log.warning("%d of %d turns are not aligned; each split's `failed` lists them", len(failures), len(turns))
+    for split in SPLITS:
+        aligned = [replace(turn, words=words.get(turn.id)) for turn in splits[split]]
+        write_turns(output / split, aligned)
+        write_ctm(output / split / "ctm", aligned)
+        write_textgrids(output / split / "textgrids", aligned)
+        write_text(output / split / "failed", {t.id: failures[t.id] for t in aligned if t.id in failures})
+
+
+class _TurnAligner:
+    def __init__(self, store: PosteriorStore, align_to: str) -> None:
+        from voicefix.asr.aligner import Aligner  # only workers pay for importing torch
+
+        self._aligner = Aligner(store.folder)
+        self._store, self._align_to = store, align_to
+
+    def __call__(self, turn: Turn) -> tuple[Word, ...] | str:
+        """The timed words, or why there are none."""
+        from voicefix.asr.aligner import AlignmentFailure
+
+        text = turn.reference if self._align_to == "reference" else turn.best
+        if turn.audio is None or not len(log_posteriors := self._store.load(turn.audio)):
+            return "it has no readable audio"
+        if text is None:
+            return "it has no reference"
+        try:
+            return self._aligner.align(log_posteriors, text, turn.audio.duration)
+        except AlignmentFailure as failure:
+            return str(failure)

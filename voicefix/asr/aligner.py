@@ -1,0 +1,78 @@
+"""Word times from CTC posteriors, by torchaudio's forced alignment."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torchaudio.functional import forced_align, merge_tokens
+from transformers import AutoTokenizer
+
+from voicefix.asr.boundaries import settle_boundaries
+from voicefix.asr.model import PROCESSOR_FOLDER, ModelInfo
+from voicefix.corpus.turn import Word
+
+# More unexplained speech than this, and than twice the transcript, means that the two do not belong together.
+MOST_STRAY_TOKENS = 20
+
+
+class AlignmentFailure(Exception):
+    """The words cannot be those of this sound. The message says why."""
+
+
+class Aligner:
+    def __init__(self, folder: Path) -> None:
+        """`folder` is a model's, or that of its posteriors."""
+        self._info = ModelInfo.read(folder)
+        self._tokenizer = AutoTokenizer.from_pretrained(folder / PROCESSOR_FOLDER)
+        self._letters = set("".join(self._info.pieces))
+        self._upper_case = not any(map(str.islower, self._letters))
+        self._wildcard = len(self._info.pieces)  # an added token that matches any speech
+        # A model of letters writes a token between words; one of subwords marks the word's first token.
+        spells = all(len(piece) <= 1 for piece in self._info.pieces)
+        self._separator = [self._info.pieces.index(" ")] if spells and " " in self._info.pieces else []
+        self._spell = cache(self._tokens_of)
+
+    def align(self, log_posteriors: NDArray[np.float32], text: str, duration: float) -> tuple[Word, ...]:
+        words = text.split()
+        if not words:
+            return ()
+        tokens: list[int] = []
+        extents = []  # of each word, in `tokens`
+        for word in words:
+            tokens += self._separator if tokens else []
+            extents.append(slice(len(tokens), len(tokens) + len(self._spell(word))))
+            tokens += self._spell(word)
+        self._check_fit(log_posteriors, tokens)
+
+        blank, shift = self._info.blank, self._info.frame_shift
+        any_speech = np.log(np.maximum(-np.expm1(log_posteriors[:, [blank]]), 1e-9))
+        emissions = torch.from_numpy(np.hstack([log_posteriors, any_speech])[None])
+        path, scores = forced_align(emissions, torch.tensor([tokens], dtype=torch.int32), blank=blank)
+        spans = merge_tokens(path[0], scores[0].exp(), blank=blank)
+        timed = []
+        for word, extent in zip(words, extents, strict=True):
+            own = spans[extent]
+            confidence = round(sum(span.score for span in own) / len(own), 3)
+            timed.append(Word(word, own[0].start * shift, own[-1].end * shift, confidence))
+        return settle_boundaries(timed, duration)
+
+    def _check_fit(self, log_posteriors: NDArray[np.float32], tokens: Sequence[int]) -> None:
+        needed = len(tokens) + int((np.diff(tokens) == 0).sum())  # a doubled token needs a blank between
+        if needed > len(log_posteriors):
+            raise AlignmentFailure(f"the text needs {needed} frames, and the audio has {len(log_posteriors)}")
+        best = log_posteriors.argmax(axis=1)
+        heard = int(((best != self._info.blank) & (np.diff(best, prepend=-1) != 0)).sum())
+        if heard - len(tokens) > max(MOST_STRAY_TOKENS, 2 * len(tokens)):
+            raise AlignmentFailure(f"the text has {len(tokens)} tokens, and the audio about {heard}")
+
+    def _tokens_of(self, word: str) -> list[int]:
+        word = word.upper() if self._upper_case else word
+        # An accent that the model lacks is dropped; a letter that it lacks becomes the wildcard.
+        word = "".join(c if c in self._letters else unicodedata.normalize("NFKD", c)[0] for c in word)
+        tokens = self._tokenizer(word, add_special_tokens=False)["input_ids"]
+        known = [t if t < self._wildcard and self._info.pieces[t] else self._wildcard for t in tokens]
+        return known or [self._wildcard]
