@@ -1,0 +1,1 @@
+"""The acoustic features of Kulkarni et al., section 4.1."""
