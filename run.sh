@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# The whole pipeline, from a corpus to a table of word error rate reductions (WERR).
+#
+# Usage: ./run.sh [options]
+#
+# Stages: 0 prepare, 1 decode, 2 align, 3 prosody, 7 rescore, 8 report.
+# Without --stage, a run resumes: it skips each step whose inputs, options and source are unchanged.
+# A corpus's options are remembered between runs. See docs/recipe.md.
+set -euo pipefail
+root=$(cd "$(dirname "$0")" && pwd)
+
+corpus=mini            # mini, an4, dstc2, dstc2_batch, or any other name for your own corpus
+corpus_dir=            # where the corpus lies; a public one is downloaded if this is not given
+work_dir=.             # data/, exp/ and download/ go here
+stage=                 # run this stage (number or name) and the later ones again
+stop_stage=8           # the last stage to run
+config=                # a file of name=value lines; the command line wins over it
+nj=$(nproc)            # parallel jobs
+cmd=local              # where the jobs run; local is the one choice
+device=cpu             # where the recogniser runs: cpu, cuda or auto
+prepare_opts=          # options for the corpus's preparation script
+asr=nvidia/parakeet-ctc-0.6b  # a Hugging Face CTC model, by name or folder; mini has its own default
+precision=int8         # int8 (ONNX Runtime) or float32 (transformers)
+nbest=10               # hypotheses to keep for each turn
+lm=none                # first-pass language model: none, train or an ARPA file
+lm_weight=0.8          # its weight against the acoustic score
+aligner=auto           # the CTC model that times words; auto is --asr unless its frames are too coarse
+align_to=hypothesis    # hypothesis or reference
+f0=praat               # pitch tracker: praat or world
+rescore_config=        # LambdaMART's settings, in place of egs/rescore/conf/lambdamart.yaml
+extra_train=           # another corpus in the work folder, whose train split is added to this one's
+seed=0                 # seed for training and for the bootstrap
+
+# The options that shape each stage's results. These are the ones remembered.
+stage_options=(
+  [0]="corpus_dir prepare_opts"
+  [1]="asr precision nbest lm lm_weight"
+  [2]="aligner align_to"
+  [3]="f0"
+  [7]="rescore_config extra_train seed"
+)
+
+. "$root/utils/parse_options.sh"
+. "$root/utils/stages.sh"
+parse_options "$@"
+expect_arguments 0
+expect_value corpus '[[:alnum:]_][[:alnum:]_.-]*' "a name of letters, digits, '_', '.' and '-'"
+expect_value work_dir '.+' "a folder"
+data=$work_dir/data/$corpus
+exp=$work_dir/exp/$corpus
+lock_experiment
+
+# Weakest first: the corpus's own defaults, the last run's options, then --config and the command line.
+if [ -f "$root/local/$corpus/defaults.conf" ]; then read_options "$root/local/$corpus/defaults.conf"; fi
+recall_options
+parse_options "$@"
+resolve_stage stage
+resolve_stage stop_stage
+expect_value stop_stage "[${stage:-0}-8]" "a stage that is not before --stage"
+expect_value nj '[1-9][0-9]*' "a positive number"
+expect_value seed '[0-9]{1,9}' "a whole number of up to 9 digits"
+expect_value cmd 'local|run\.pl' local
+expect_value device 'cpu|cuda|auto' "cpu, cuda or auto"
+expect_value align_to 'hypothesis|reference' "hypothesis or reference"
+expect_value f0 'praat|world' "praat or world"
+make_absolute corpus_dir asr lm aligner rescore_config
+
+"$root/utils/setup.sh"
+. "$root/path.sh"
+remember_options
+
+if begin_stage prepare; then
+  prepare=$root/local/prepare_$corpus.py
+  [ -f "$prepare" ] || prepare=prepare_corpus.py
+  read -ra extra_options <<<"$prepare_opts"
+  "$prepare" --nj "$nj" --download-dir "$work_dir/download" ${corpus_dir:+--corpus-dir "$corpus_dir"} \
+    "${extra_options[@]}" "$data"
+fi
+
+if begin_stage decode; then
+  compute_posteriors.py --nj "$nj" --device "$device" --asr "$asr" --precision "$precision" \
+    --turns undecoded --reuse "$data/posteriors" "$data" "$exp/posteriors"
+  decode.py --nj "$nj" --nbest "$nbest" --lm "$lm" --lm-weight "$lm_weight" \
+    "$data" "$exp/posteriors" "$exp/decode"
+fi
+
+if begin_stage align; then
+  if [ "$aligner" = auto ]; then
+    # Frames longer than 40 ms cannot measure a word's duration.
+    aligner=facebook/wav2vec2-base-960h
+    if awk '{ exit $1 > 0.04 }' "$exp/posteriors/frame_shift" 2>/dev/null; then aligner=$asr; fi
+  fi
+  compute_posteriors.py --nj "$nj" --device "$device" --asr "$aligner" --precision "$precision" \
+    --reuse "$exp/posteriors" --reuse "$data/posteriors" "$data" "$exp/align_posteriors"
+  align.py --nj "$nj" --align-to "$align_to" "$data" "$exp/decode" "$exp/align_posteriors" "$exp/align"
+fi
+
+if begin_stage prosody; then
+  extract_prosody.py --nj "$nj" --f0 "$f0" "$exp/align" "$exp/prosody"
+fi
+
+if begin_stage rescore; then
+  "$root/egs/rescore/run.sh" --nj "$nj" --seed "$seed" --ranker-config "$rescore_config" \
+    --extra-data "${extra_train:+$work_dir/data/$extra_train}" \
+    --extra-exp "${extra_train:+$work_dir/exp/$extra_train}" "$data" "$exp"
+fi
+
+if begin_stage report; then
+  report.py --command "$(full_command)" "$data" "$exp"
+fi

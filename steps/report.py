@@ -1,0 +1,30 @@
+#!/usr/bin/env python3
+"""Write EXP/RESULTS.md and EXP/results.json, and print the main table.
+
+This only formats what earlier steps measured, so it runs every time.
+"""
+
+from pathlib import Path
+
+from voicefix.files import replace_text, write_json
+from voicefix.recipe.command import logging_to, make_parser, plain_errors
+from voicefix.report.results import gather_results
+from voicefix.report.text import markdown, terminal_summary
+
+
+def main() -> None:
+    parser = make_parser(__doc__)
+    parser.add_argument("--command", default="# the steps were run by hand", help="the command to record")
+    parser.add_argument("data", type=Path, help="a prepared corpus")
+    parser.add_argument("exp", type=Path, help="its experiment folder, after stage 7")
+    args = parser.parse_args()
+    with plain_errors(), logging_to(args.exp / "log" / "report.log"):
+        results = gather_results(args.data, args.exp, args.command)
+        write_json(args.exp / "results.json", results)
+        replace_text(args.exp / "RESULTS.md", markdown(results))
+    print(terminal_summary(results))
+    print(f"Full results: {args.exp / 'RESULTS.md'}")
+
+
+if __name__ == "__main__":
+    main()

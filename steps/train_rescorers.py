@@ -1,0 +1,23 @@
+#!/usr/bin/env python3
+"""Train one LambdaMART ranker for each row of the results, with its settings chosen on dev."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from voicefix.recipe.step import Step
+
+step = Step(__doc__)
+step.parallel()
+step.option("--seed", type=int, default=0, help="seed for training")
+step.input("--config", required=True, help="settings, as in egs/rescore/conf/lambdamart.yaml")
+step.input("examples", help="from make_rescore_examples.py")
+
+
+def build(args: Namespace, output: Path) -> None:
+    from voicefix.rescore.ranker import RankerConfig, train_rankers
+
+    train_rankers(args.examples, output, RankerConfig.read(args.config), args.seed, args.nj)
+
+
+if __name__ == "__main__":
+    step.run(build)

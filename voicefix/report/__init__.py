@@ -1,0 +1,1 @@
+"""An experiment's results, for people and for programs."""

@@ -1,0 +1,36 @@
+"""Gather an experiment's figures, and what they were made with, as `results.json` holds them."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from voicefix.corpus.manifests import read_info
+from voicefix.files import read_json, read_lines
+from voicefix.recipe.sources import changed_sources, current_commit
+from voicefix.recipe.stamp import Stamp
+
+FORMAT = 1
+
+
+def gather_results(data: Path, exp: Path, command: str) -> dict[str, Any]:
+    info = read_info(data)
+    folders = {"prepare": data} | {p.name: p for p in sorted(exp.iterdir()) if p.is_dir() and p.name[0] != "."}
+    stamps = {name: stamp for name, folder in folders.items() if (stamp := Stamp.read(folder))}
+    versions = defaultdict(set)
+    for stamp in stamps.values():
+        for package, version in stamp.packages.items():
+            versions[package].add(version)
+    return {
+        "format": FORMAT,
+        "corpus": data.name,
+        "kind": info.kind,
+        "credit": info.credit,
+        "first_pass": " ".join(line for _, line in read_lines(exp / "decode" / "first_pass")),
+        "rescore": read_json(exp / "rescore" / "scores.json"),
+        "unaligned_turns": {path.parent.name: len([*read_lines(path)]) for path in sorted(exp.glob("align/*/failed"))},
+        "skipped_steps": {name: stamp.skipped for name, stamp in stamps.items() if stamp.skipped},
+        "steps_with_older_source": [name for name, stamp in stamps.items() if changed_sources(stamp.sources)],
+        "command": command,
+        "commit": current_commit(),
+        "packages": {package: " and ".join(sorted(versions[package])) for package in sorted(versions, key=str.lower)},
+    }

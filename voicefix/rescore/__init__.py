@@ -1,0 +1,1 @@
+"""Second-pass rescoring with LambdaMART: Kulkarni et al., section 5."""

@@ -1,0 +1,66 @@
+"""Ranking examples as they are stored: one row a hypothesis."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voicefix.files import read_json, write_json
+
+NO_REFERENCE = -1
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    title: str
+    columns: list[str]  # the first columns of the feature table
+    skipped: str | None = None  # why the corpus cannot feed it
+
+
+def write_systems(folder: Path, systems: list[System]) -> None:
+    write_json(folder / "systems.json", [asdict(system) for system in systems])
+
+
+def read_systems(folder: Path) -> list[System]:
+    return [System(**record) for record in read_json(folder / "systems.json")]
+
+
+@dataclass(frozen=True)
+class Examples:
+    features: NDArray[np.float32]  # (hypotheses, columns)
+    errors: NDArray[np.int64]  # (hypotheses,): word errors, or NO_REFERENCE
+    sizes: NDArray[np.int64]  # (turns,): the length of each list
+
+    @classmethod
+    def read(cls, folder: Path) -> "Examples":
+        return cls(*(np.load(folder / f"{name}.npy") for name in ("features", "errors", "sizes")))
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True)
+        for name, array in vars(self).items():
+            np.save(folder / f"{name}.npy", array)
+
+    @property
+    def starts(self) -> NDArray[np.int64]:
+        return np.cumsum(self.sizes) - self.sizes
+
+    def select(self, turns: NDArray[np.bool_]) -> "Examples":
+        rows = np.repeat(turns, self.sizes)
+        return Examples(self.features[rows], self.errors[rows], self.sizes[turns])
+
+    def with_references(self) -> "Examples":
+        return self.select(self.errors[self.starts] != NO_REFERENCE)
+
+    def for_each_row(self, reduction: np.ufunc, values: NDArray) -> NDArray:
+        """Reduce `values` over each list, and give the result to each of its rows."""
+        return np.repeat(reduction.reduceat(values, self.starts), self.sizes)
+
+    def choose(self, scores: NDArray) -> NDArray[np.int64]:
+        """The place in each list of its highest score. Ties go to the first pass's order."""
+        best_rows = np.flatnonzero(scores == self.for_each_row(np.maximum, scores))
+        return best_rows[np.searchsorted(best_rows, self.starts)] - self.starts
+
+    def errors_of(self, choices: NDArray[np.int64]) -> int:
+        return int(self.errors[self.starts + choices].sum())
