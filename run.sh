@@ -45,6 +45,7 @@ stage_options=(
 parse_options "$@"
 expect_arguments 0
 expect_value corpus '[[:alnum:]_][[:alnum:]_.-]*' "a name of letters, digits, '_', '.' and '-'"
+[ "$corpus" != log ] || die "data/log holds the logs of stage 0; give the corpus another name"
 expect_value work_dir '.+' "a folder"
 data=$work_dir/data/$corpus
 exp=$work_dir/exp/$corpus

@@ -9,11 +9,10 @@ from typing import Any
 
 from voicefix.corpus.download import locate_corpus, read_archive
 from voicefix.corpus.manifests import CorpusInfo, write_corpus
-from voicefix.corpus.text import normalise
 from voicefix.corpus.turn import SPLITS, Hypothesis, Turn, distinct
 from voicefix.errors import InputError
-from voicefix.progress import track
 from voicefix.fingerprint import walk
+from voicefix.progress import track
 
 log = logging.getLogger("voicefix")
 
@@ -47,16 +46,21 @@ def prepare(args: Namespace, output: Path, lists: str) -> list[Path]:
     splits = {}
     for split in SPLITS:
         if f"dstc2_{split}" not in flists:
-            raise InputError(f"{folder} needs {' and '.join(ARCHIVES)}, packed or not: dstc2_{split}.flist is missing")
+            raise InputError(
+                f"{folder} needs {' and '.join(ARCHIVES)}, packed or not: dstc2_{split}.flist is missing"
+            )
         splits[split] = list(_split_turns(flists[f"dstc2_{split}"], calls))
     write_corpus(output, CorpusInfo("real", CREDIT, f"DSTC2's {lists} recogniser, 10-best lists"), splits)
     return sources
 
 
 def clean(text: str) -> str:
-    """Remove the differences of convention between the transcribers and the recognisers."""
+    """Remove the differences of convention between the transcribers and the recognisers.
+
+    Both already write spoken forms, so the general normaliser would only split the odd "p.m." in two.
+    """
     words = text.lower().replace("'", "").split()
-    return normalise(" ".join("good bye" if w == "goodbye" else w for w in words if w not in NON_SPEECH))
+    return " ".join("good bye" if w == "goodbye" else w for w in words if w not in NON_SPEECH)
 
 
 def _find_sources(folder: Path) -> list[Path]:
@@ -84,7 +88,8 @@ def _read_log(call: dict[str, Any], lists: str) -> dict[int, dict[str, Any]]:
             "end": turn["input"].get("end-time"),
             "prompt": turn["output"].get("transcript"),
             "nbest": distinct(
-                Hypothesis(clean(entry["asr-hyp"]), entry["score"]) for entry in turn["input"][lists]["asr-hyps"]
+                Hypothesis(clean(entry["asr-hyp"]), entry["score"])
+                for entry in turn["input"][lists]["asr-hyps"]
             ),
         }
         for turn in call["turns"]

@@ -10,11 +10,17 @@ from voicefix.recipe.step import Step
 
 step = Step(__doc__)
 step.parallel()
-step.option("--asr", may_be_path=True, default=STRONG_MODEL, help="a Hugging Face CTC model, by name or folder")
+step.option(
+    "--asr", may_be_path=True, default=STRONG_MODEL, help="a Hugging Face CTC model, by name or folder"
+)
 step.option("--precision", choices=["int8", "float32"], default="int8", help="int8 is faster on a CPU")
-step.option("--turns", choices=["all", "undecoded"], default="all", help="undecoded: those that bring no list")
+step.option(
+    "--turns", choices=["all", "undecoded"], default="all", help="undecoded: those that bring no list"
+)
 step.setting("--device", choices=["cpu", "cuda", "auto"], default="cpu", help="where the model runs")
-step.setting("--reuse", type=Path, action="append", default=[], help="posteriors to take, if of the same model")
+step.setting(
+    "--reuse", type=Path, action="append", default=[], help="posteriors to take, if of the same model"
+)
 step.input("data", "*/utt2digest", help="a prepared corpus")
 
 

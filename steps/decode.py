@@ -11,7 +11,9 @@ from voicefix.recipe.step import Step
 step = Step(__doc__)
 step.parallel()
 step.option("--nbest", type=positive_int, default=10, help="hypotheses to keep for each turn")
-step.option("--beam", type=positive_int, default=BEAM, help="texts kept at each frame; at least 3 times --nbest are")
+step.option(
+    "--beam", type=positive_int, default=BEAM, help="texts kept at each frame; at least 3 times --nbest are"
+)
 step.option("--lm", may_be_path=True, default="none", help="language model: none, train or an ARPA file")
 step.option("--lm-weight", type=finite_float, default=0.8, help="its weight against the acoustic score")
 step.input("data", "*.json*", help="a prepared corpus")

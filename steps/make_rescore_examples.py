@@ -8,7 +8,9 @@ from voicefix.recipe.step import Step
 
 step = Step(__doc__)
 step.parallel()
-step.input("--extra-train", "*.jsonl*", nargs=2, metavar=("DATA", "DECODE"), help="another corpus to train on too")
+step.input(
+    "--extra-train", "*.jsonl*", nargs=2, metavar=("DATA", "DECODE"), help="another corpus to train on too"
+)
 step.input("data", "*.jsonl.gz", help="a prepared corpus")
 step.input("decode", "*/nbest.jsonl", help="from decode.py")
 

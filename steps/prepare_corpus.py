@@ -17,7 +17,9 @@ def build(args: Namespace, output: Path) -> None:
     from voicefix.corpus.turn_log import TurnLogReader
 
     if args.corpus_dir is None:
-        raise InputError(f"{args.output.name} is not a built-in corpus (see --help), so it needs --corpus-dir")
+        raise InputError(
+            f"{args.output.name} is not a built-in corpus (see --help), so it needs --corpus-dir"
+        )
     logs = {split: args.corpus_dir / split / "turns.jsonl" for split in SPLITS}
     if missing := [str(path) for path in logs.values() if not path.is_file()]:
         raise InputError(f"there is no {', '.join(missing)}; see docs/corpora.md")

@@ -9,7 +9,7 @@ from pathlib import Path
 from voicefix.files import replace_text, write_json
 from voicefix.recipe.command import logging_to, make_parser, plain_errors
 from voicefix.report.results import gather_results
-from voicefix.report.text import markdown, terminal_summary
+from voicefix.report.text import experiment_page, terminal_summary
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
     with plain_errors(), logging_to(args.exp / "log" / "report.log"):
         results = gather_results(args.data, args.exp, args.command)
         write_json(args.exp / "results.json", results)
-        replace_text(args.exp / "RESULTS.md", markdown(results))
+        replace_text(args.exp / "RESULTS.md", experiment_page(results))
     print(terminal_summary(results))
     print(f"Full results: {args.exp / 'RESULTS.md'}")
 

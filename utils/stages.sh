@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2154  # the variables are run.sh's options
+# shellcheck disable=SC2048  # each entry of stage_options is a list of names, to be split
 # What run.sh needs around its stages: their selection, the lock, and the memory of a corpus's options.
 
 declare -A stage_numbers=([prepare]=0 [decode]=1 [align]=2 [prosody]=3 [rescore]=7 [report]=8)

@@ -1,7 +1,8 @@
 """Progress, with the time left."""
 
 import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator, Sized
 from typing import TextIO, TypeVar
 
 Item = TypeVar("Item")
@@ -18,18 +19,11 @@ def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterat
         yield from tqdm(items, label, total, leave=False, file=terminal, bar_format=layout + " |{bar:20}|")
         return
     # In a file or a pipe, a plain line now and then.
-    with tqdm(items, label, total, file=_Discard(), bar_format=layout, smoothing=0.05) as bar:
-        next_report = 5.0
-        for item in bar:
-            yield item
-            if bar.format_dict["elapsed"] >= next_report:
-                print(bar, file=terminal, flush=True)
-                next_report = bar.format_dict["elapsed"] + 30
-
-
-class _Discard:
-    def write(self, text: str) -> None:
-        pass
-
-    def flush(self) -> None:
-        pass
+    total = len(items) if isinstance(items, Sized) else total
+    started, next_report = time.monotonic(), 10.0
+    for done, item in enumerate(items, 1):
+        yield item
+        if (elapsed := time.monotonic() - started) >= next_report and done != total:
+            line = tqdm.format_meter(done, total or 0, elapsed, prefix=label, bar_format=layout)
+            print(line, file=terminal, flush=True)
+            next_report = elapsed + 30

@@ -36,7 +36,9 @@ def align_corpus(data: Path, decode: Path, posteriors: Path, output: Path, align
         else:
             words[turn.id] = result
     if failures:
-        log.warning("%d of %d turns are not aligned; each split's `failed` lists them", len(failures), len(turns))
+        log.warning(
+            "%d of %d turns are not aligned; each split's `failed` lists them", len(failures), len(turns)
+        )
     for split in SPLITS:
         aligned = [replace(turn, words=words.get(turn.id)) for turn in splits[split]]
         write_turns(output / split, aligned)

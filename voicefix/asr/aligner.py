@@ -66,6 +66,8 @@ class Aligner:
             raise AlignmentFailure(f"the text needs {needed} frames, and the audio has {len(log_posteriors)}")
         best = log_posteriors.argmax(axis=1)
         heard = int(((best != self._info.blank) & (np.diff(best, prepend=-1) != 0)).sum())
+        if not heard:
+            raise AlignmentFailure("no speech is heard")
         if heard - len(tokens) > max(MOST_STRAY_TOKENS, 2 * len(tokens)):
             raise AlignmentFailure(f"the text has {len(tokens)} tokens, and the audio about {heard}")
 

@@ -60,9 +60,13 @@ def _language_models(lm: str, turns: Sequence[Turn], train: Sequence[Turn], fold
     if not any(turn.reference for turn in train):
         raise InputError("--lm train needs references in the train split")
     folds = dict(zip((turn.id for turn in train), assign_folds(train), strict=True))
-    paths = {None: folder / "train.arpa"} | {fold: folder / f"without_fold{fold}.arpa" for fold in range(FOLDS)}
+    paths = {None: folder / "train.arpa"} | {
+        fold: folder / f"without_fold{fold}.arpa" for fold in range(FOLDS)
+    }
     for fold, path in paths.items():
-        write_arpa(path, [t.reference for t in train if t.reference is not None and folds[t.id] != fold], LM_ORDER)
+        write_arpa(
+            path, [t.reference for t in train if t.reference is not None and folds[t.id] != fold], LM_ORDER
+        )
     return {turn.id: paths[folds.get(turn.id)] for turn in turns}
 
 
@@ -82,4 +86,6 @@ class _Searcher:
         info, options = self._store.info, self._options
         lm = self._load_lm(arpa) if arpa else None
         log_posteriors = self._store.load(audio)
-        return search(log_posteriors, info.pieces, info.blank, options.nbest, options.beam, lm, options.lm_weight)
+        return search(
+            log_posteriors, info.pieces, info.blank, options.nbest, options.beam, lm, options.lm_weight
+        )

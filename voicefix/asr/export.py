@@ -94,7 +94,9 @@ def _write_onnx(network: _LogPosteriors, inputs: dict[str, torch.Tensor], path: 
 def _probe(seconds: float, rate: int) -> np.ndarray:
     """Noise in bursts at about the pace of syllables."""
     time = np.arange(round(seconds * rate)) / rate
-    return (0.1 * np.random.default_rng(0).standard_normal(len(time)) * np.sin(12 * time) ** 2).astype("float32")
+    return (0.1 * np.random.default_rng(0).standard_normal(len(time)) * np.sin(12 * time) ** 2).astype(
+        "float32"
+    )
 
 
 def _pieces(tokenizer: Any, count: int, blank: int) -> list[str]:

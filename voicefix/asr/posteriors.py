@@ -49,12 +49,20 @@ class PosteriorStore:
         """No frames if the sound was unreadable."""
         path = self.path(audio.digest)
         if not path.exists():
-            raise InputError(f"{self.folder} has no posteriors for {audio.recording['id']}; start from --stage 1")
+            raise InputError(
+                f"{self.folder} has no posteriors for {audio.recording['id']}; start from --stage 1"
+            )
         return np.load(path).astype(np.float32)
 
 
 def compute_posteriors(
-    turns: Sequence[Turn], output: Path, name: str, precision: str, device: str, jobs: int, reuse: Sequence[Path]
+    turns: Sequence[Turn],
+    output: Path,
+    name: str,
+    precision: str,
+    device: str,
+    jobs: int,
+    reuse: Sequence[Path],
 ) -> None:
     """Fill `output`. What a folder in `reuse` holds from the same model is taken from there."""
     device = _choose_device(device)

@@ -5,6 +5,7 @@ frames one scale, which doubles wav2vec2's word errors once convolutions are inc
 each output channel has its own scale, and weights are rounded one at a time as the file is written.
 """
 
+from collections.abc import Callable
 from itertools import count
 from typing import Any
 
@@ -38,7 +39,8 @@ class _Rewriter:
 
     def rewrite(self, node: ir.Node) -> None:
         self._node = node
-        rule = {"MatMul": self._linear, "Conv": self._convolution}.get(node.op_type)
+        rules: dict[str, Callable[..., ir.Value | None]] = {"MatMul": self._linear, "Conv": self._convolution}
+        rule = rules.get(node.op_type)
         if rule and (result := rule(*node.inputs)) is not None:
             node.outputs[0].replace_all_uses_with(result)
             self._graph.remove(node, safe=True)

@@ -20,7 +20,9 @@ Network = Callable[[dict[str, Any]], NDArray[np.float32]]
 
 
 class Recogniser:
-    def __init__(self, folder: Path, threads: int = 1, device: str = "cpu", info: ModelInfo | None = None) -> None:
+    def __init__(
+        self, folder: Path, threads: int = 1, device: str = "cpu", info: ModelInfo | None = None
+    ) -> None:
         """`folder` comes from `fetch_model`."""
         self.info = info or ModelInfo.read(folder)
         self._extractor = AutoFeatureExtractor.from_pretrained(folder / PROCESSOR_FOLDER)

@@ -67,11 +67,15 @@ def _likely_tokens(log_posteriors: NDArray[np.float32]) -> list[list[tuple[int, 
     counts = (scores >= scores[:, :1] - TOKEN_BEAM).sum(axis=1)
     return [
         list(zip(frame_tokens[:count], probabilities[:count], strict=True))
-        for frame_tokens, probabilities, count in zip(tokens.tolist(), np.exp(scores).tolist(), counts, strict=True)
+        for frame_tokens, probabilities, count in zip(
+            tokens.tolist(), np.exp(scores).tolist(), counts, strict=True
+        )
     ]
 
 
-def _extend(prefixes: Prefixes, tokens: list[tuple[int, float]], pieces: Sequence[str], blank: int) -> Prefixes:
+def _extend(
+    prefixes: Prefixes, tokens: list[tuple[int, float]], pieces: Sequence[str], blank: int
+) -> Prefixes:
     extended: Prefixes = defaultdict(float)
     for (text, last), probability in prefixes.items():
         between_words = not text or text[-1] == " "
@@ -90,4 +94,6 @@ def _prune(prefixes: Prefixes, beam: int, bias: Callable[[str], float]) -> Prefi
         totals[text] += probability
     scores = {text: math.log(total) + bias(text) for text, total in totals.items() if total > 0}
     kept = set(nlargest(beam, scores, key=scores.__getitem__))
-    return {prefix: probability for prefix, probability in prefixes.items() if prefix[0] in kept and probability}
+    return {
+        prefix: probability for prefix, probability in prefixes.items() if prefix[0] in kept and probability
+    }

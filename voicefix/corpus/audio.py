@@ -1,10 +1,11 @@
 """A turn's sound, read through Lhotse. Lhotse is imported late, since it brings torch with it."""
 
 import logging
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import soundfile
 import soxr
 from numpy.typing import NDArray
 
@@ -16,6 +17,8 @@ log = logging.getLogger(__name__)
 
 SAMPLE_RATE = 16000
 LONGEST_TURN_SECONDS = 60  # attention needs memory in the square of the length
+BACKEND = "LibsndfileBackend"  # Lhotse's default needs the program sph2pipe for SPHERE files
+LONGEST_HEADER_BYTES = 1024
 Samples = NDArray[np.float32]
 
 
@@ -24,35 +27,38 @@ class UnreadableAudio(InputError):
 
 
 def with_audio(turn: Turn, path: Path) -> Turn:
-    """Attach a file that holds the turn. If it cannot be read, the turn is named and stays, without sound."""
-    from lhotse import Recording
+    """Attach a file that holds the turn. If the file holds no sound, the turn is named and stays."""
+    from lhotse import Recording, audio_backend
 
     if not path.is_file():
         raise InputError(f"there is no audio file {path}")
-    digest = file_digest(path)
-    try:
-        recording = Recording.from_file(path.absolute(), turn.id)
-    except Exception:  # each of Lhotse's back ends has its own exceptions
-        recording = None
+    digest, recording = file_digest(path), None
+    with audio_backend(BACKEND):
+        try:
+            recording = Recording.from_file(path.absolute(), turn.id)
+        except soundfile.LibsndfileError as error:
+            if path.stat().st_size > LONGEST_HEADER_BYTES:
+                raise InputError(f"cannot read {path} ({error.error_string}); convert it to WAV") from None
     if recording is None or recording.num_samples <= 0:
-        log.warning("turn %s is kept without sound: %s is empty or not audio", turn.id, path)
+        log.warning("turn %s is kept without sound: %s is empty", turn.id, path)
         return turn
     if recording.duration > LONGEST_TURN_SECONDS:
-        raise InputError(f"{path} lasts {recording.duration:.0f} s; a turn's limit is {LONGEST_TURN_SECONDS} s")
+        raise InputError(f"{path} lasts {recording.duration:.0f} s; the limit is {LONGEST_TURN_SECONDS} s")
     return replace(turn, audio=Audio(recording.to_dict(), 0.0, recording.duration, digest))
 
 
 def load_samples(audio: Audio, rate: int = SAMPLE_RATE) -> Samples:
     """Mono samples at `rate`."""
-    from lhotse import Recording
+    from lhotse import Recording, audio_backend
 
     recording = Recording.from_dict(dict(audio.recording))
     source = recording.sources[0].source
     if not Path(source).exists():
         raise InputError(f"{source} has gone since the corpus was prepared; start from --stage 0")
     try:
-        samples = recording.load_audio(offset=audio.offset, duration=audio.duration).mean(axis=0)
-    except Exception:
+        with audio_backend(BACKEND):
+            samples = recording.load_audio(offset=audio.offset, duration=audio.duration).mean(axis=0)
+    except Exception:  # Lhotse passes on libsndfile's errors, and has several of its own
         raise UnreadableAudio(f"{source} is damaged or cut off") from None
     if not np.isfinite(samples).all():
         raise UnreadableAudio(f"{source} holds samples that are not numbers")
@@ -61,3 +67,22 @@ def load_samples(audio: Audio, rate: int = SAMPLE_RATE) -> Samples:
 
 def resample(samples: Samples, rate: float, new_rate: float) -> Samples:
     return samples if rate == new_rate else soxr.resample(samples, rate, new_rate)
+
+
+@dataclass(frozen=True)
+class AudioFolder:
+    """Where a step writes sound, and where that folder will lie once the step has published it."""
+
+    folder: Path
+    published: Path
+
+    def save(self, turn: Turn, samples: Samples) -> tuple[Turn, Samples]:
+        """Return the turn with its new file, and the samples as a reader of that file gets them."""
+        path = self.folder / f"{turn.id}.wav"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        soundfile.write(path, samples, SAMPLE_RATE, "PCM_16")
+        turn = with_audio(turn, path)
+        assert turn.audio
+        stored = load_samples(turn.audio)
+        turn.audio.recording["sources"][0]["source"] = str(self.published / path.name)
+        return turn, stored

@@ -99,7 +99,9 @@ def _to_supervision(turn: Turn) -> dict[str, Any]:
     }
     if turn.words is not None:
         # Lhotse's alignment times are relative to the recording.
-        items = [[w.text, round(start + w.start, 3), round(w.end - w.start, 3), w.confidence] for w in turn.words]
+        items = [
+            [w.text, round(start + w.start, 3), round(w.end - w.start, 3), w.confidence] for w in turn.words
+        ]
         supervision["alignment"] = {"word": items}
     return _without_nones(supervision)
 

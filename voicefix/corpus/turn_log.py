@@ -124,7 +124,9 @@ def _check_order(turn: Turn, latest_start: dict[str, float]) -> None:
     if turn.start is not None:
         before, latest_start[turn.dialog] = latest_start.get(turn.dialog, turn.start), turn.start
         if turn.start < before:
-            raise InputError(f"the turn starts at {turn.start}, before the one above it in its dialog ({before})")
+            raise InputError(
+                f"the turn starts at {turn.start}, before the one above it in its dialog ({before})"
+            )
 
 
 def _causes(error: ValidationError) -> list[str]:

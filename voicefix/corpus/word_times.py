@@ -15,7 +15,13 @@ from voicefix.fingerprint import text_digest
 
 def write_ctm(path: Path, turns: Sequence[Turn]) -> None:
     rows = sorted(
-        (turn.audio.recording["id"], turn.audio.offset + word.start, word.end - word.start, word.text, word.confidence)
+        (
+            turn.audio.recording["id"],
+            turn.audio.offset + word.start,
+            word.end - word.start,
+            word.text,
+            word.confidence,
+        )
         for turn in turns
         if turn.audio
         for word in turn.words or ()
@@ -31,7 +37,9 @@ def write_textgrids(folder: Path, turns: Sequence[Turn]) -> None:
         offset, length = turn.audio.offset, turn.audio.recording["duration"]
         spans = ((offset + word.start, min(offset + word.end, length), word.text) for word in turn.words)
         grid = Textgrid()
-        grid.addTier(IntervalTier("words", [Interval(*span) for span in spans if span[0] < span[1]], 0, length))
+        grid.addTier(
+            IntervalTier("words", [Interval(*span) for span in spans if span[0] < span[1]], 0, length)
+        )
         grid.save(str(folder / f"{file_stem(turn.id)}.TextGrid"), "long_textgrid", includeBlankSpaces=True)
 
 

@@ -17,7 +17,8 @@ def write_arpa(path: Path, sentences: Iterable[str], order: int) -> None:
     counts = _count(sentences, order)
     counts[0][(UNKNOWN,)] = 0
     lower: dict[Gram, float] = {(): 1 / len(counts[0])}
-    probabilities, backoffs = [], {}
+    probabilities = []
+    backoffs: dict[Gram, float] = {}
     for grams in counts:
         discount = _discount(grams)
         totals: Counter[Gram] = Counter()

@@ -51,7 +51,7 @@ class LanguageModel:
         return LN_10 * self._model.score(self._respell(text), eos=ended) + LETTER_LOG_PROBABILITY * letters
 
     def prefix_log_probability(self, text: str) -> float:
-        """For a text whose last word may be unfinished. That word is free while it can still become a known one."""
+        """The last word may be unfinished. It is free while it can still become a known one."""
         text = text.lower()
         finished, _, last = text.rpartition(" ")
         return self.log_probability(finished if last in self._beginnings else text, ended=False)

@@ -42,7 +42,9 @@ def extract_corpus(align: Path, output: Path, tracker: str, jobs: int) -> None:
             if first and first.words and second.words
         ]
         write_jsonl(output / split / "words.jsonl", _word_records(turns, features))
-        write_jsonl(output / split / "deltas.jsonl", (record for pair in pairs for record in pair.delta_records()))
+        write_jsonl(
+            output / split / "deltas.jsonl", (record for pair in pairs for record in pair.delta_records())
+        )
         write_jsonl(output / split / "functionals.jsonl", (pair.functional_record() for pair in pairs))
         pair_count += len(pairs)
     if not pair_count:
@@ -73,7 +75,11 @@ class _TurnPair:
             yield {**self._ids, "first_index": i, "second_index": j, **words, **_named(WORD_FEATURES, row)}
 
     def functional_record(self) -> Record:
-        return {**self._ids, "paired_words": len(self._pairs), **_named(FUNCTIONALS, functionals(self._deltas))}
+        return {
+            **self._ids,
+            "paired_words": len(self._pairs),
+            **_named(FUNCTIONALS, functionals(self._deltas)),
+        }
 
 
 def _word_records(turns: Sequence[Turn], features: Mapping[str, Table]) -> Iterator[Record]:
@@ -84,7 +90,10 @@ def _word_records(turns: Sequence[Turn], features: Mapping[str, Table]) -> Itera
 
 
 def _named(names: Sequence[str], values: Table) -> Record:
-    return {name: round(v, 4) if math.isfinite(v) else None for name, v in zip(names, values.tolist(), strict=True)}
+    return {
+        name: round(v, 4) if math.isfinite(v) else None
+        for name, v in zip(names, values.tolist(), strict=True)
+    }
 
 
 def _name_turns(fault: str, ids: Sequence[str]) -> None:

@@ -38,7 +38,9 @@ def functionals(deltas: Table) -> Table:
 
 
 def _min_max_mean(values: Table, chosen: NDArray[np.bool_]) -> list[Table]:
-    extremes = (function.reduce(values, axis=0, where=chosen, initial=np.nan) for function in (np.fmin, np.fmax))
+    extremes = (
+        function.reduce(values, axis=0, where=chosen, initial=np.nan) for function in (np.fmin, np.fmax)
+    )
     return [*extremes, _mean(values, chosen)]
 
 

@@ -39,7 +39,9 @@ def track_f0(samples: Samples, times: Track, tracker: str = "praat") -> Track:
 
 
 def _praat_f0(samples: Track) -> tuple[Track, Track]:
-    pitch = parselmouth.Sound(samples, SAMPLE_RATE).to_pitch_ac(STEP, F0_FLOOR, pitch_ceiling=F0_SEARCH_CEILING)
+    pitch = parselmouth.Sound(samples, SAMPLE_RATE).to_pitch_ac(
+        STEP, F0_FLOOR, pitch_ceiling=F0_SEARCH_CEILING
+    )
     return pitch.xs(), pitch.selected_array["frequency"]
 
 

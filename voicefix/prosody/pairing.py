@@ -21,7 +21,9 @@ def pair_words(first: Sequence[Word], second: Sequence[Word]) -> list[tuple[int,
     """Indices into the two turns, both increasing."""
     if not first or not second:
         return []
-    spelling = cdist([w.text for w in first], [w.text for w in second], scorer=Levenshtein.normalized_distance)
+    spelling = cdist(
+        [w.text for w in first], [w.text for w in second], scorer=Levenshtein.normalized_distance
+    )
     timing = np.abs(_positions(first)[:, None] - _positions(second))
     gains = COST_LIMIT - spelling - TIME_WEIGHT * timing
 

@@ -6,7 +6,7 @@ from voicefix.recipe.step import Step
 
 
 def preparation_step(description: str | None) -> Step:
-    """The build function declares the corpus's files with `found_inputs`, so that others there do not count."""
+    """The build declares the corpus's files with `found_inputs`, so that others there do not count."""
     step = Step(description)
     step.parallel()
     step.option("--corpus-dir", type=lambda text: Path(text).absolute(), help="where the corpus lies")

@@ -49,7 +49,9 @@ def _settle(folder: Path) -> None:
         old.rename(folder)
     elif old.exists():
         _keep_users_files(old, folder)
-        old.rename(_beside(folder, "trash"))  # from here on, a kill cannot make our files look like the user's
+        old.rename(
+            _beside(folder, "trash")
+        )  # from here on, a kill cannot make our files look like the user's
     for suffix in ("partial", "trash"):
         shutil.rmtree(_beside(folder, suffix), ignore_errors=True)
 

@@ -31,7 +31,9 @@ def trace_imports(script: Path) -> tuple[dict[str, str], set[str]]:
 
 def changed_sources(digests: dict[str, str]) -> list[str]:
     return [
-        name for name, old in digests.items() if not (ROOT / name).is_file() or file_digest(ROOT / name) != old
+        name
+        for name, old in digests.items()
+        if not (ROOT / name).is_file() or file_digest(ROOT / name) != old
     ]
 
 
@@ -44,7 +46,16 @@ def package_versions(packages: set[str]) -> dict[str, str]:
 
 
 def current_commit() -> str:
-    command = ["git", "--git-dir", f"{ROOT}/.git", "--work-tree", str(ROOT), "describe", "--always", "--dirty"]
+    command = [
+        "git",
+        "--git-dir",
+        f"{ROOT}/.git",
+        "--work-tree",
+        str(ROOT),
+        "describe",
+        "--always",
+        "--dirty",
+    ]
     try:
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
     except (OSError, subprocess.CalledProcessError):

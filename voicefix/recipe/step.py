@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from voicefix.errors import InputError, NotApplicable
+from voicefix.fingerprint import FileSet
 from voicefix.recipe import publish, sources
 from voicefix.recipe.command import log, logging_to, make_parser, plain_errors, positive_int
-from voicefix.fingerprint import FileSet
 from voicefix.recipe.stamp import Stamp
 
 FOUND = "files that it names"
@@ -29,6 +29,7 @@ class Step:
         self._path_options: list[str] = []
         self._inputs: dict[str, str] = {}
         self._found: set[str] = set()
+        self._names_own_files = False
         self.setting(
             "--rerun",
             choices=["changed", "always", "never"],
@@ -57,6 +58,10 @@ class Step:
     def found_inputs(self, paths: Iterable[Path]) -> None:
         """Declare, during the build, inputs that the command line does not show."""
         self._found.update(str(path.absolute()) for path in paths)
+
+    def names_own_files(self) -> None:
+        """The output holds paths into itself, so it is out of date once it has been moved."""
+        self._names_own_files = True
 
     def run(self, build: Build) -> None:
         self._parser.add_argument("output", type=Path, help="the folder to write")
@@ -89,6 +94,8 @@ class Step:
 
     def _option_values(self, args: Namespace) -> dict[str, Any]:
         values = {name: getattr(args, name) for name in self._options}
+        if self._names_own_files:
+            values["work_dir"] = args.output.resolve().parent
         return {name: str(value) if isinstance(value, Path) else value for name, value in values.items()}
 
     def _reason_to_run(self, args: Namespace, stamp: Stamp | None, inputs: dict[str, FileSet]) -> str | None:
@@ -104,7 +111,9 @@ class Step:
             if args.rerun == "never":
                 stage = os.environ.get("VOICEFIX_STAGE")
                 remedy = f"start from --stage {stage}" if stage else "use --rerun changed"
-                raise InputError(f"{args.output} is out of date: {'; '.join(changes)}. To rebuild it, {remedy}")
+                raise InputError(
+                    f"{args.output} is out of date: {'; '.join(changes)}. To rebuild it, {remedy}"
+                )
             return "; ".join(changes)
         if missing := stamp.missing_outputs(args.output):
             return f"{missing[0]} is missing"

@@ -14,7 +14,9 @@ FORMAT = 1
 
 def gather_results(data: Path, exp: Path, command: str) -> dict[str, Any]:
     info = read_info(data)
-    folders = {"prepare": data} | {p.name: p for p in sorted(exp.iterdir()) if p.is_dir() and p.name[0] != "."}
+    folders = {"prepare": data} | {
+        p.name: p for p in sorted(exp.iterdir()) if p.is_dir() and p.name[0] != "."
+    }
     stamps = {name: stamp for name, folder in folders.items() if (stamp := Stamp.read(folder))}
     versions = defaultdict(set)
     for stamp in stamps.values():
@@ -27,10 +29,14 @@ def gather_results(data: Path, exp: Path, command: str) -> dict[str, Any]:
         "credit": info.credit,
         "first_pass": " ".join(line for _, line in read_lines(exp / "decode" / "first_pass")),
         "rescore": read_json(exp / "rescore" / "scores.json"),
-        "unaligned_turns": {path.parent.name: len([*read_lines(path)]) for path in sorted(exp.glob("align/*/failed"))},
+        "unaligned_turns": {
+            path.parent.name: len([*read_lines(path)]) for path in sorted(exp.glob("align/*/failed"))
+        },
         "skipped_steps": {name: stamp.skipped for name, stamp in stamps.items() if stamp.skipped},
         "steps_with_older_source": [name for name, stamp in stamps.items() if changed_sources(stamp.sources)],
         "command": command,
         "commit": current_commit(),
-        "packages": {package: " and ".join(sorted(versions[package])) for package in sorted(versions, key=str.lower)},
+        "packages": {
+            package: " and ".join(sorted(versions[package])) for package in sorted(versions, key=str.lower)
+        },
     }

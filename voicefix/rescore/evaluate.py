@@ -45,7 +45,9 @@ def evaluate(data: Path, decode: Path, examples: Path, rankers: Path, output: Pa
     titles = {"first_pass": "First pass"} | {system.name: system.title for system in trained}
     titles |= {"final": f"Chosen on dev: {final}", "oracle": "Oracle of the N-best"}
     skipped = {system.name: system.skipped for system in systems if system.skipped}
-    write_json(output / "scores.json", {"systems": titles, "final": final, "skipped": skipped, "splits": results})
+    write_json(
+        output / "scores.json", {"systems": titles, "final": final, "skipped": skipped, "splits": results}
+    )
 
 
 def _choose(rankers: Path, systems: Sequence[System], table: Examples) -> Choices:
@@ -64,11 +66,18 @@ def _score(
     turns: Sequence[Turn], errors: Mapping[str, NDArray[np.int64]], train_speakers: set[str | None], seed: int
 ) -> dict[str, Any]:
     follows = np.array([previous is not None for previous in previous_turns(turns)], bool)
-    unseen = np.array([turn.speaker is not None and turn.speaker not in train_speakers for turn in turns], bool)
+    unseen = np.array(
+        [turn.speaker is not None and turn.speaker not in train_speakers for turn in turns], bool
+    )
     transcribed = np.array([turn.reference is not None for turn in turns], bool)
     words = np.array([len((turn.reference or "").split()) for turn in turns], int)
     unit, groups = _resampling_groups(turns)
-    slices = {"all": transcribed, "with_previous": follows, "without_previous": ~follows, "unseen_speakers": unseen}
+    slices = {
+        "all": transcribed,
+        "with_previous": follows,
+        "without_previous": ~follows,
+        "unseen_speakers": unseen,
+    }
     scores = {}
     for name, members in slices.items():
         members = members & transcribed
@@ -81,9 +90,13 @@ def _score(
 
 
 def _resampling_groups(turns: Sequence[Turn]) -> tuple[str, NDArray[np.str_]]:
-    """Dialogs where there are any. Lone turns go by speaker, since one speaker's errors are not independent."""
+    """Dialogs, if any. Lone turns go by speaker, since one speaker's errors are not independent."""
     dialogs = [turn.dialog for turn in turns]
     speakers = [turn.speaker or turn.dialog for turn in turns]
     if len(set(dialogs)) < len(turns):
         return "dialogs", np.array(dialogs, str)
-    return ("speakers", np.array(speakers, str)) if 1 < len(set(speakers)) < len(turns) else ("turns", np.array(dialogs, str))
+    return (
+        ("speakers", np.array(speakers, str))
+        if 1 < len(set(speakers)) < len(turns)
+        else ("turns", np.array(dialogs, str))
+    )

@@ -33,7 +33,9 @@ class _Batch:
     teachers: list[Turn]
 
 
-def make_examples(splits: Mapping[str, Sequence[Turn]], extra: Sequence[Turn], output: Path, jobs: int) -> None:
+def make_examples(
+    splits: Mapping[str, Sequence[Turn]], extra: Sequence[Turn], output: Path, jobs: int
+) -> None:
     """`extra` is another corpus's train split."""
     queries = {split: _queries(turns) for split, turns in splits.items()}
     queries["train"] += _queries(_apart_from(extra, [*splits["dev"], *splits["test"]]))
@@ -44,10 +46,17 @@ def make_examples(splits: Mapping[str, Sequence[Turn]], extra: Sequence[Turn], o
     batches = _batches(queries)
     jobs = min(jobs, 1 + sum(map(len, queries.values())) // TURNS_WORTH_A_PROCESS)
     described = list(parallel_map(partial(_Describer, groups), batches, jobs, "folds"))
-    seen = dict.fromkeys(key for batch, table in zip(batches, described, strict=True) if batch.split == "train" for key in table)
+    seen = dict.fromkeys(
+        key
+        for batch, table in zip(batches, described, strict=True)
+        if batch.split == "train"
+        for key in table
+    )
     columns = [key for group in groups for key in seen if key[0] == group.system]
     for split, own in queries.items():
-        parts = [(batch, table) for batch, table in zip(batches, described, strict=True) if batch.split == split]
+        parts = [
+            (batch, table) for batch, table in zip(batches, described, strict=True) if batch.split == split
+        ]
         _assemble([turn for turn, _ in own], parts, columns).write(output / split)
     write_systems(output, _systems(groups, columns))
 
@@ -61,7 +70,9 @@ def _apart_from(extra: Sequence[Turn], held_out: Sequence[Turn]) -> list[Turn]:
     known = {(turn.id, turn.reference) for turn in held_out}
     shared = {turn.dialog for turn in extra if (turn.id, turn.reference) in known}
     if shared:
-        log.warning("%d extra training dialogs are left out, since dev or test holds turns of theirs", len(shared))
+        log.warning(
+            "%d extra training dialogs are left out, since dev or test holds turns of theirs", len(shared)
+        )
     return [turn for turn in extra if turn.dialog not in shared]
 
 
@@ -101,7 +112,9 @@ class _Describer:
         return columns
 
 
-def _assemble(turns: Sequence[Turn], parts: Sequence[tuple[_Batch, Columns]], columns: list[tuple[str, str]]) -> Examples:
+def _assemble(
+    turns: Sequence[Turn], parts: Sequence[tuple[_Batch, Columns]], columns: list[tuple[str, str]]
+) -> Examples:
     sizes = np.array([len(turn.hypotheses) for turn in turns], np.int64)
     errors = [
         NO_REFERENCE if turn.reference is None else word_errors(turn.reference, hypothesis.text)

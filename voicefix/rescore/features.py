@@ -35,7 +35,7 @@ class FeatureGroup:
 
 
 class Standard(FeatureGroup):
-    """What rescoring knows without a dialog: first-pass scores, in-domain language models, length, consensus."""
+    """What is known without a dialog: first-pass scores, in-domain language models, length, consensus."""
 
     system = "standard"
     title = "Standard features"
@@ -43,7 +43,9 @@ class Standard(FeatureGroup):
 
     def __init__(self, train: Sequence[Turn]) -> None:
         self._references = Counter(turn.reference or "" for turn in train)
-        self._models = {order: LanguageModel.train(self._references.elements(), order) for order in self.LM_ORDERS}
+        self._models = {
+            order: LanguageModel.train(self._references.elements(), order) for order in self.LM_ORDERS
+        }
 
     def __call__(self, turn: Turn, previous: Turn | None) -> Features:
         texts = [hypothesis.text for hypothesis in turn.hypotheses]
@@ -72,7 +74,11 @@ class Standard(FeatureGroup):
         return {
             **compared,
             **{f"{name}_minus_first": values - values[0] for name, values in compared.items()},
-            **{f"{name}_minus_max": values - values.max() for name, values in compared.items() if "lm" in name},
+            **{
+                f"{name}_minus_max": values - values.max()
+                for name, values in compared.items()
+                if "lm" in name
+            },
             "rank": np.arange(len(texts)),
             "posterior": posteriors,
             "first_posterior": posteriors[0],

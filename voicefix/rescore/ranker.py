@@ -49,9 +49,14 @@ class _Trial:
 def train_rankers(examples: Path, output: Path, config: RankerConfig, seed: int, threads: int) -> None:
     """Write `<system>.txt` for each system that the corpus can feed."""
     systems = read_systems(examples)
-    train, dev = _informative(Examples.read(examples / "train")), Examples.read(examples / "dev").with_references()
+    train, dev = (
+        _informative(Examples.read(examples / "train")),
+        Examples.read(examples / "dev").with_references(),
+    )
     if not len(train.sizes):
-        systems = [replace(s, skipped="no training list has hypotheses that differ in errors") for s in systems]
+        systems = [
+            replace(s, skipped="no training list has hypotheses that differ in errors") for s in systems
+        ]
     elif not len(dev.sizes):
         systems = [replace(s, skipped="dev has no references to tune on") for s in systems]
     for system in systems:
@@ -59,10 +64,14 @@ def train_rankers(examples: Path, output: Path, config: RankerConfig, seed: int,
             log.info("%s is skipped: %s", system.name, system.skipped)
 
     best: dict[str, _Trial] = {}
-    for system, settings in track([*product([s for s in systems if not s.skipped], config.sweep or [{}])], "rankers"):
+    for system, settings in track(
+        [*product([s for s in systems if not s.skipped], config.sweep or [{}])], "rankers"
+    ):
         parameters = _parameters(seed, threads) | config.lightgbm | settings
         trial = replace(_fit(system, train, dev, parameters, config), settings=settings)
-        log.debug("%s with %s: %d dev errors at %d trees", system.name, settings, trial.dev_errors, trial.trees)
+        log.debug(
+            "%s with %s: %d dev errors at %d trees", system.name, settings, trial.dev_errors, trial.trees
+        )
         if system.name not in best or trial.dev_errors < best[system.name].dev_errors:
             best[system.name] = trial
     for name, trial in best.items():
@@ -97,12 +106,16 @@ def _parameters(seed: int, threads: int) -> dict[str, Any]:
     }
 
 
-def _fit(system: System, train: Examples, dev: Examples, parameters: dict[str, Any], config: RankerConfig) -> _Trial:
+def _fit(
+    system: System, train: Examples, dev: Examples, parameters: dict[str, Any], config: RankerConfig
+) -> _Trial:
     """Grow trees until dev's word errors stop falling."""
     width = len(system.columns)
     fewest, most = (train.for_each_row(extreme, train.errors) for extreme in (np.minimum, np.maximum))
     labels = np.maximum(np.minimum(most - fewest, HIGHEST_LABEL) - (train.errors - fewest), 0)
-    dataset = lightgbm.Dataset(train.features[:, :width], labels, group=train.sizes, feature_name=system.columns, params=parameters)
+    dataset = lightgbm.Dataset(
+        train.features[:, :width], labels, group=train.sizes, feature_name=system.columns, params=parameters
+    )
     try:
         booster = lightgbm.Booster(parameters, dataset)
     except lightgbm.basic.LightGBMError as error:
@@ -115,7 +128,9 @@ def _fit(system: System, train: Examples, dev: Examples, parameters: dict[str, A
         for _ in range(count):
             booster.update()
         if booster.current_iteration() > before:
-            dev_scores += booster.predict(dev_features, start_iteration=before, num_threads=parameters["num_threads"])
+            dev_scores += booster.predict(
+                dev_features, start_iteration=before, num_threads=parameters["num_threads"]
+            )
         history.append((dev.errors_of(dev.choose(dev_scores)), booster.current_iteration()))
         if grown + count - min(history)[1] >= config.patience:
             break

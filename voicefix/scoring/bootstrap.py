@@ -42,7 +42,7 @@ def compare_systems(
     return scores
 
 
-def _resample(totals: NDArray[np.float64], seed: int) -> NDArray[np.float64]:
+def _resample(totals: NDArray[np.number], seed: int) -> NDArray[np.float64]:
     """(groups, systems) to (resamples, systems). Every system sees the same draws."""
     random, groups = np.random.default_rng(seed), len(totals)
     batch = max(1, DRAWS_AT_ONCE // groups)

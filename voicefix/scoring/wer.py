@@ -43,7 +43,9 @@ def count_errors(references: Mapping[str, str], hypotheses: Mapping[str, str]) -
 def write_scores(folder: Path, references: Mapping[str, str], hypotheses: Mapping[str, str]) -> None:
     """Write `wer`, and the alignment of each turn in `per_utt`."""
     write_lines(folder / "wer", [str(count_errors(references, hypotheses))])
-    details = (line for key in sorted(references) for line in _details(key, references[key], hypotheses.get(key, "")))
+    details = (
+        line for key in sorted(references) for line in _details(key, references[key], hypotheses.get(key, ""))
+    )
     write_lines(folder / "per_utt", details)
 
 

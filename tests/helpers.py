@@ -1,0 +1,77 @@
+import json
+import random
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[1]
+RATE = 16000
+
+SENTENCES = [f"{verb} {name}" for verb in ("call", "text", "find") for name in ("tom", "my mom", "the bank")]
+CONFUSIONS = {"call": "fall", "text": "next", "find": "fine", "tom": "dom", "mom": "mum", "bank": "back"}
+
+
+def run(command, folder, ok=True):
+    result = subprocess.run([str(part) for part in command], cwd=folder, capture_output=True, text=True)
+    assert (result.returncode == 0) == ok, result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def run_recipe(folder, *options, ok=True):
+    return run([ROOT / "run.sh", *options], folder, ok)
+
+
+def steps_run(result):
+    """The names of the folders that a run built."""
+    return [
+        Path(line.split(":")[0].strip()).name for line in result.stderr.splitlines() if ": done in" in line
+    ]
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def write_jsonl(path, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+
+
+def text_dialogs(split, count):
+    """Turns whose first hypothesis is often wrong, in a way that a language model can mend."""
+    draw = random.Random(split)
+    for dialog in range(count):
+        reference, clock = draw.choice(SENTENCES), 0.0
+        for number in range(4):
+            reference = reference if draw.random() < 0.4 else draw.choice(SENTENCES)
+            words = reference.split()
+            wrong = [
+                [*words[:i], CONFUSIONS[w], *words[i + 1 :]] for i, w in enumerate(words) if w in CONFUSIONS
+            ]
+            texts = [reference, *map(" ".join, wrong)]
+            start, clock = clock + 2, clock + 3 + draw.random()
+            yield {
+                "dialog": f"{split}{dialog}",
+                "id": f"{split}{dialog}-{number}",
+                "speaker": f"speaker{dialog % 12}",
+                "start": start,
+                "end": clock,
+                "nbest": [{"text": text, "score": draw.gauss(text == reference, 1)} for text in texts],
+                "reference": reference,
+            }
+
+
+def write_text_corpus(folder, dialogs=(60, 20, 20)):
+    for split, count in zip(("train", "dev", "test"), dialogs, strict=True):
+        write_jsonl(folder / split / "turns.jsonl", text_dialogs(split, count))
+
+
+def voice(f0, seconds, gain=0.1):
+    """A buzz with harmonics up to 4 kHz. `f0` is in Hz: a number, or a function of time."""
+    time = np.arange(round(seconds * RATE)) / RATE
+    pitch = f0(time) if callable(f0) else np.full(len(time), float(f0))
+    phase = 2 * np.pi * np.cumsum(pitch) / RATE
+    buzz = sum(np.sin(k * phase) / k for k in range(1, int(4000 / pitch.max())))
+    return (gain * buzz).astype(np.float32)

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Set up the environment and run the tests. Arguments go to pytest: `tests/run.sh -m "not audio"` skips
+# those that need a recogniser, and `tests/run.sh -m large` runs those that need the 2.4 GB one.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+utils/setup.sh --dev true
+. ./path.sh
+exec pytest "$@"

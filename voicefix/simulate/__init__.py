@@ -1,0 +1,1 @@
+"""Simulated dialogs: a synthetic user who reacts to a real recogniser."""
