@@ -97,7 +97,7 @@ if begin_stage align; then
 fi
 
 if begin_stage prosody; then
-  extract_prosody.py --nj "$nj" --f0 "$f0" "$exp/align" "$exp/prosody"
+  extract_prosody.py --nj "$nj" --f0 "$f0" "$data" "$exp/align" "$exp/prosody"
 fi
 
 if begin_stage rescore; then

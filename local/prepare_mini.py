@@ -24,8 +24,8 @@ def build(args: Namespace, output: Path) -> None:
     if args.corpus_dir:
         raise InputError("mini is simulated and reads no --corpus-dir; name your corpus with --corpus")
     audio = AudioFolder(output / "wav", published=args.output.resolve() / "wav")
-    splits = simulate_dialogs(args.requests, args.dialogs, audio, output / "posteriors", args.nj)
-    write_corpus(output, CorpusInfo("simulated", CREDIT), splits)
+    splits, pairs = simulate_dialogs(args.requests, args.dialogs, audio, output / "posteriors", args.nj)
+    write_corpus(output, CorpusInfo("simulated", CREDIT), splits, pairs)
 
 
 if __name__ == "__main__":

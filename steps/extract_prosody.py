@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure 17 features of each word, and 187 functionals of their deltas between consecutive turns."""
+"""Measure each word, and the 187 functionals of the deltas between consecutive or paired turns."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -9,13 +9,14 @@ from voicefix.recipe.step import Step
 step = Step(__doc__)
 step.parallel()
 step.option("--f0", choices=["praat", "world"], default="praat", help="the pitch tracker")
+step.input("data", "*/pairs.jsonl", help="a prepared corpus")
 step.input("align", "*.jsonl.gz", help="from align.py")
 
 
 def build(args: Namespace, output: Path) -> None:
     from voicefix.prosody.extract import extract_corpus
 
-    extract_corpus(args.align, output, args.f0, args.nj)
+    extract_corpus(args.data, args.align, output, args.f0, args.nj)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ step.option("--kind", choices=["real", "acted", "simulated"], default="real", he
 
 def build(args: Namespace, output: Path) -> None:
     from voicefix.corpus.manifests import CorpusInfo, write_corpus
+    from voicefix.corpus.pair_log import read_pair_logs
+    from voicefix.corpus.pairs import PAIRS
     from voicefix.corpus.turn import SPLITS
     from voicefix.corpus.turn_log import TurnLogReader
 
@@ -27,8 +29,10 @@ def build(args: Namespace, output: Path) -> None:
     splits = reader.read(logs)
     if not any(splits.values()):
         raise InputError(f"the files in {args.corpus_dir} hold no turns")
-    step.found_inputs([*logs.values(), *reader.audio_files])
-    write_corpus(output, CorpusInfo(args.kind), splits)
+    pair_logs = {split: args.corpus_dir / split / PAIRS for split in SPLITS}
+    pairs = read_pair_logs({split: path for split, path in pair_logs.items() if path.exists()}, splits)
+    step.found_inputs([*logs.values(), *pair_logs.values(), *reader.audio_files])
+    write_corpus(output, CorpusInfo(args.kind), splits, pairs)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voicefix.corpus.turn import Word
-from voicefix.prosody.features import functionals, word_deltas, word_features
-from voicefix.prosody.frames import frame_features
-from voicefix.prosody.names import FUNCTIONALS, WORD_FEATURES
+from voicefix.prosody.features import functionals, word_deltas
+from voicefix.prosody.measure import measure_words
+from voicefix.prosody.names import COLUMNS, FUNCTIONALS
 from voicefix.prosody.pairing import pair_words
 
 MIDDLE = Word("word", 0.2, 0.8)
@@ -17,8 +17,8 @@ texts = st.lists(st.sampled_from(["call", "fall", "my", "zillah", "mazilla"]), m
 
 
 def measure(samples, word=MIDDLE, tracker="praat"):
-    (row,) = word_features(frame_features(samples, tracker), [word])
-    return dict(zip(WORD_FEATURES, row, strict=True))
+    (row,) = measure_words(samples, [word], None, tracker)
+    return dict(zip(COLUMNS, row, strict=True))
 
 
 def timed(text):
@@ -40,12 +40,12 @@ def test_known_pitch_acceleration():
 def test_known_gain_pitch_and_stretch_reach_the_functionals():
     first = [Word("a", 0.1, 0.5), Word("b", 0.7, 1.1)]
     second = [Word("a", 0.1, 0.5), Word("b", 0.9, 1.42)]
-    before = word_features(frame_features(voice(120, 1.2)), first)
-    louder = word_features(frame_features(voice(120, 1.2, gain=0.2)), first)
+    before = measure_words(voice(120, 1.2), first)[:, :17]
+    louder = measure_words(voice(120, 1.2, gain=0.2), first)[:, :17]
     assert (louder - before)[:, 1] == pytest.approx(6.02, abs=0.01)
     assert (louder - before)[:, 3:16] == pytest.approx(np.log(4), abs=0.01)
 
-    after = word_features(frame_features(np.concatenate([voice(110, 0.7), voice(150, 0.8)])), second)
+    after = measure_words(np.concatenate([voice(110, 0.7), voice(150, 0.8)]), second)[:, :17]
     found = dict(
         zip(FUNCTIONALS, functionals(word_deltas(before, after, pair_words(first, second))), strict=True)
     )
@@ -60,7 +60,11 @@ def test_known_gain_pitch_and_stretch_reach_the_functionals():
 @pytest.mark.parametrize("tracker", ["praat", "world"])
 def test_what_cannot_be_measured_is_missing_not_zero(tracker):
     silence = measure(np.zeros(RATE, np.float32), tracker=tracker)
-    assert [name for name, value in silence.items() if not np.isnan(value)] == ["duration"]
+    assert [name for name, value in silence.items() if not np.isnan(value)] == [
+        "duration",
+        "voiced_share",
+        "log_duration",
+    ]
     assert np.isnan(measure(voice(550, 1), tracker=tracker)["f0"])
 
 

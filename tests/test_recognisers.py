@@ -24,7 +24,7 @@ def test_int8_hears_what_float32_hears(name, frame_shift):
     for precision in ("int8", "float32"):
         recogniser = Recogniser(fetch_model(name, precision))
         info = recogniser.info
-        nbest = search(recogniser.log_posteriors(samples).astype(np.float32), info.pieces, info.blank)
+        nbest = search(recogniser(samples).tokens, info.pieces, info.blank)
         assert (info.precision, info.frame_shift, nbest[0].text) == (precision, frame_shift, SENTENCE)
         assert len({entry.text for entry in nbest}) == len(nbest) > 1
 
@@ -42,7 +42,7 @@ def test_another_architecture_from_a_folder(tmp_path, monkeypatch):
         expected = model(**processor(samples, sampling_rate=RATE, return_tensors="pt")).logits[0].softmax(-1)
     recogniser = Recogniser(fetch_model(str(tmp_path / "model")))
     assert recogniser.info.precision == "int8"
-    assert np.exp(recogniser.log_posteriors(samples)) == pytest.approx(expected.numpy(), rel=0.05)
+    assert np.exp(recogniser(samples).tokens) == pytest.approx(expected.numpy(), rel=0.05)
 
 
 def test_a_folder_without_a_model_is_named(tmp_path, monkeypatch):

@@ -20,10 +20,16 @@ def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterat
         return
     # In a file or a pipe, a plain line now and then.
     total = len(items) if isinstance(items, Sized) else total
-    started, next_report = time.monotonic(), 10.0
+    next_report = time.monotonic() + 10
     for done, item in enumerate(items, 1):
-        yield item
-        if (elapsed := time.monotonic() - started) >= next_report and done != total:
-            line = tqdm.format_meter(done, total or 0, elapsed, prefix=label, bar_format=layout)
+        now = time.monotonic()
+        if done == 1:
+            started = now  # loading a model is no part of the pace
+        elif now >= next_report and now - started >= 5 and done != total:
+            pace = (done - 1) / (now - started)
+            line = tqdm.format_meter(
+                done, total or 0, now - started, prefix=label, rate=pace, bar_format=layout
+            )
             print(line, file=terminal, flush=True)
-            next_report = elapsed + 30
+            next_report = now + 30
+        yield item

@@ -9,7 +9,7 @@ from voicefix.asr.posteriors import PosteriorStore
 from voicefix.corpus.first_pass import read_decoded_turns
 from voicefix.corpus.kaldi import write_text
 from voicefix.corpus.manifests import write_turns
-from voicefix.corpus.turn import SPLITS, Turn, Word
+from voicefix.corpus.turn import SPLITS, Turn
 from voicefix.corpus.word_times import write_ctm, write_textgrids
 from voicefix.errors import NotApplicable
 from voicefix.parallel import parallel_map
@@ -26,7 +26,7 @@ def align_corpus(data: Path, decode: Path, posteriors: Path, output: Path, align
     splits = {split: read_decoded_turns(data, decode, split) for split in SPLITS}
     turns = [turn for split in SPLITS for turn in splits[split]]
     results = parallel_map(partial(_TurnAligner, store, align_to), turns, jobs, "aligning")
-    words: dict[str, tuple[Word, ...]] = {}
+    timed: dict[str, Turn] = {}
     failures: dict[str, str] = {}
     for turn, result in zip(turns, results, strict=True):
         if isinstance(result, str):
@@ -34,13 +34,13 @@ def align_corpus(data: Path, decode: Path, posteriors: Path, output: Path, align
             log.log(level, "turn %s is not aligned: %s", turn.id, result)
             failures[turn.id] = result
         else:
-            words[turn.id] = result
+            timed[turn.id] = result
     if failures:
         log.warning(
             "%d of %d turns are not aligned; each split's `failed` lists them", len(failures), len(turns)
         )
     for split in SPLITS:
-        aligned = [replace(turn, words=words.get(turn.id)) for turn in splits[split]]
+        aligned = [timed.get(turn.id, turn) for turn in splits[split]]
         write_turns(output / split, aligned)
         write_ctm(output / split / "ctm", aligned)
         write_textgrids(output / split / "textgrids", aligned)
@@ -54,16 +54,17 @@ class _TurnAligner:
         self._aligner = Aligner(store.folder)
         self._store, self._align_to = store, align_to
 
-    def __call__(self, turn: Turn) -> tuple[Word, ...] | str:
-        """The timed words, or why there are none."""
+    def __call__(self, turn: Turn) -> Turn | str:
+        """The turn with its times, or why there are none."""
         from voicefix.asr.aligner import AlignmentFailure
 
         text = turn.reference if self._align_to == "reference" else turn.best
-        if turn.audio is None or not len(log_posteriors := self._store.load(turn.audio)):
+        if turn.audio is None or not len((posteriors := self._store.load(turn.audio)).tokens):
             return "it has no readable audio"
         if text is None:
             return "it has no reference"
         try:
-            return self._aligner.align(log_posteriors, text, turn.audio.duration)
+            words, phones = self._aligner.align(posteriors, text, turn.audio.duration)
         except AlignmentFailure as failure:
             return str(failure)
+        return replace(turn, words=words, phones=phones)

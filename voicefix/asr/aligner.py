@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from torchaudio.functional import forced_align, merge_tokens
 from transformers import AutoTokenizer
 
-from voicefix.asr.boundaries import settle_boundaries
-from voicefix.asr.model import PROCESSOR_FOLDER, ModelInfo
+from voicefix.asr.boundaries import Words, align_phones, widen_spikes
+from voicefix.asr.model import PROCESSOR_FOLDER, ModelInfo, Posteriors
+from voicefix.asr.phones import PHONE_FRAME
 from voicefix.corpus.turn import Word
 
 # More unexplained speech than this, and than twice the transcript, means that the two do not belong together.
@@ -36,10 +37,19 @@ class Aligner:
         self._separator = [self._info.pieces.index(" ")] if spells and " " in self._info.pieces else []
         self._spell = cache(self._tokens_of)
 
-    def align(self, log_posteriors: NDArray[np.float32], text: str, duration: float) -> tuple[Word, ...]:
-        words = text.split()
-        if not words:
-            return ()
+    def align(self, posteriors: Posteriors, text: str, duration: float) -> tuple[Words, Words | None]:
+        """The timed words, and their phones if the model gives any."""
+        if not text:
+            return (), None
+        spikes = self.spikes(posteriors.tokens, text.split())
+        timed = None
+        if posteriors.phones is not None:
+            # Without the frames that padding added to a very short sound.
+            timed = align_phones(spikes, posteriors.phones[: int(duration / PHONE_FRAME)])
+        return timed or (widen_spikes(spikes, duration), None)
+
+    def spikes(self, log_posteriors: NDArray[np.float32], words: Sequence[str]) -> list[Word]:
+        """Each word from its first token's frames to its last's."""
         tokens: list[int] = []
         extents = []  # of each word, in `tokens`
         for word in words:
@@ -58,7 +68,7 @@ class Aligner:
             own = spans[extent]
             confidence = round(sum(span.score for span in own) / len(own), 3)
             timed.append(Word(word, own[0].start * shift, own[-1].end * shift, confidence))
-        return settle_boundaries(timed, duration)
+        return timed
 
     def _check_fit(self, log_posteriors: NDArray[np.float32], tokens: Sequence[int]) -> None:
         needed = len(tokens) + int((np.diff(tokens) == 0).sum())  # a doubled token needs a blank between

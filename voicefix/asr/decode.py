@@ -85,7 +85,7 @@ class _Searcher:
         audio, arpa = job
         info, options = self._store.info, self._options
         lm = self._load_lm(arpa) if arpa else None
-        log_posteriors = self._store.load(audio)
+        log_posteriors = self._store.load(audio).tokens
         return search(
             log_posteriors, info.pieces, info.blank, options.nbest, options.beam, lm, options.lm_weight
         )

@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 import onnx_ir
 import torch
-from transformers import AutoFeatureExtractor, AutoModelForCTC, AutoTokenizer
+from transformers import AutoFeatureExtractor, AutoTokenizer
 
 from voicefix.asr.model import ONNX_FILE, PROCESSOR_FOLDER, ExportJob, ModelInfo
+from voicefix.asr.network import AcousticNetwork
+from voicefix.asr.phone_head import WEIGHTS
 from voicefix.asr.quantise import quantise
 from voicefix.asr.recogniser import Recogniser
 from voicefix.errors import InputError
+from voicefix.fingerprint import file_digest
 
 TRACE_SECONDS = 2.0
 CHECK_SECONDS = 5.2  # 3.2 s longer: a whole number of frames of any usual length
@@ -21,38 +24,30 @@ CHECK_FILE = "check.npy"
 MOST_PROBABILITY_MOVED = 0.2  # a frame, on average; rounding moves a few hundredths, a wrong graph most of it
 
 
-class _LogPosteriors(torch.nn.Module):
-    def __init__(self, model: Any) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
-        return self.model(**inputs).logits.log_softmax(-1)  # (1, frames, tokens)
-
-
 def export(job: ExportJob) -> None:
     try:
         extractor = AutoFeatureExtractor.from_pretrained(job.name)
         tokenizer = AutoTokenizer.from_pretrained(job.name)
         # Eager attention, since Parakeet's fused attention does not export.
-        model = AutoModelForCTC.from_pretrained(job.name, dtype=torch.float32, attn_implementation="eager")
+        network = AcousticNetwork(job.name, attention="eager")
     except (OSError, ValueError, TypeError, ImportError) as error:
         cause = str(error).strip().splitlines()[0][:200]
         raise InputError(f"{job.name} does not load as a CTC model: {cause}") from error
     extractor.save_pretrained(job.folder / PROCESSOR_FOLDER)
     tokenizer.save_pretrained(job.folder / PROCESSOR_FOLDER)
 
-    network, rate = _LogPosteriors(model).eval(), extractor.sampling_rate
+    rate = extractor.sampling_rate
     short, long = (
         dict(extractor(_probe(seconds, rate), sampling_rate=rate, return_tensors="pt"))
         for seconds in (TRACE_SECONDS, CHECK_SECONDS)
     )
     with torch.no_grad():
-        short_frames, expected = network(short).shape[1], network(long)[0].numpy()
+        short_frames, expected = network(short)[0].shape[1], network(long)[0][0].numpy()
     frame_shift = round((CHECK_SECONDS - TRACE_SECONDS) / (len(expected) - short_frames), 3)
-    blank = model.config.pad_token_id  # transformers' CTC loss takes this token as the blank
+    blank = network.model.config.pad_token_id  # transformers' CTC loss takes this token as the blank
     pieces = _pieces(tokenizer, expected.shape[1], blank)
-    ModelInfo(job.name, job.revision, "float32", rate, frame_shift, blank, pieces).write(job.folder)
+    head = file_digest(WEIGHTS) if network.phone_head else None
+    ModelInfo(job.name, job.revision, "float32", rate, frame_shift, blank, pieces, head).write(job.folder)
     if job.precision == "int8":
         np.save(job.folder / CHECK_FILE, expected)
         try:
@@ -68,7 +63,7 @@ def verify(folder: Path) -> None:
     info = replace(ModelInfo.read(folder), precision="int8")
     expected = np.load(folder / CHECK_FILE)
     try:
-        found = Recogniser(folder, info=info).log_posteriors(_probe(CHECK_SECONDS, info.sample_rate))
+        found = Recogniser(folder, info=info)(_probe(CHECK_SECONDS, info.sample_rate)).tokens
         moved = np.abs(np.exp(found) - np.exp(expected)).sum(axis=1).mean() / 2
     except Exception:  # ONNX Runtime's errors share no base class
         traceback.print_exc()
@@ -78,7 +73,7 @@ def verify(folder: Path) -> None:
         info.write(folder)
 
 
-def _write_onnx(network: _LogPosteriors, inputs: dict[str, torch.Tensor], path: Path) -> None:
+def _write_onnx(network: AcousticNetwork, inputs: dict[str, torch.Tensor], path: Path) -> None:
     program = torch.onnx.export(
         network,
         kwargs={"inputs": inputs},
@@ -94,9 +89,8 @@ def _write_onnx(network: _LogPosteriors, inputs: dict[str, torch.Tensor], path: 
 def _probe(seconds: float, rate: int) -> np.ndarray:
     """Noise in bursts at about the pace of syllables."""
     time = np.arange(round(seconds * rate)) / rate
-    return (0.1 * np.random.default_rng(0).standard_normal(len(time)) * np.sin(12 * time) ** 2).astype(
-        "float32"
-    )
+    noise = np.random.default_rng(0).normal(0, 0.1, len(time))
+    return (noise * np.sin(12 * time) ** 2).astype(np.float32)
 
 
 def _pieces(tokenizer: Any, count: int, blank: int) -> list[str]:

@@ -4,8 +4,11 @@ import logging
 import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
 
 from voicefix.errors import InputError
 from voicefix.files import read_json, write_json
@@ -17,6 +20,14 @@ log = logging.getLogger(__name__)
 INFO_FILE = "recogniser.json"
 ONNX_FILE = "int8.onnx"
 PROCESSOR_FOLDER = "processor"
+EXPORTER_FILES = ("export.py", "quantise.py", "network.py", "phone_head.py", "phone_head.safetensors")
+
+
+class Posteriors(NamedTuple):
+    """Natural logs."""
+
+    tokens: NDArray[np.float32]  # (frames, tokens)
+    phones: NDArray[np.float32] | None = None  # (10 ms frames, phone states)
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,7 @@ class ModelInfo:
     frame_shift: float  # seconds
     blank: int
     pieces: list[str]  # each token's text; a space marks a word boundary, and special tokens are empty
+    phone_head: str | None = None  # the digest of its weights, if the model also gives phone posteriors
 
     @classmethod
     def read(cls, folder: Path) -> "ModelInfo":
@@ -50,7 +62,7 @@ def fetch_model(name: str, precision: str = "int8") -> Path:
     from huggingface_hub import cached_assets_path
 
     revision = _revision(name)
-    exporter = [file_digest(Path(__file__).with_name(file)) for file in ("export.py", "quantise.py")]
+    exporter = [file_digest(Path(__file__).with_name(file)) for file in EXPORTER_FILES]
     cache = cached_assets_path("voicefix", namespace=Path(name).name or "local")
     folder = cache / text_digest([name, revision, precision, exporter])
     with FileLock(cache / ".lock"):

@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from voicefix.asr.model import INFO_FILE, PROCESSOR_FOLDER, ModelInfo, fetch_model
+from voicefix.asr.model import INFO_FILE, PROCESSOR_FOLDER, ModelInfo, Posteriors, fetch_model
 from voicefix.corpus.audio import UnreadableAudio, load_samples
 from voicefix.corpus.turn import Audio, Turn
 from voicefix.errors import InputError
@@ -20,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 class PosteriorStore:
-    """One float16 array of shape (frames, tokens) for each sound, named by the sound's digest."""
+    """One file of float16 arrays for each sound, named by the sound's digest."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -40,19 +39,21 @@ class PosteriorStore:
         return cls(folder) if (folder / INFO_FILE).exists() else None
 
     def path(self, digest: str) -> Path:
-        return self.folder / f"{digest}.npy"
+        return self.folder / f"{digest}.npz"
 
-    def save(self, digest: str, log_posteriors: NDArray[np.float16]) -> None:
-        np.save(self.path(digest), log_posteriors)
+    def save(self, digest: str, posteriors: Posteriors) -> None:
+        arrays = {name: a.astype(np.float16) for name, a in posteriors._asdict().items() if a is not None}
+        np.savez(self.path(digest), **arrays)
 
-    def load(self, audio: Audio) -> NDArray[np.float32]:
+    def load(self, audio: Audio) -> Posteriors:
         """No frames if the sound was unreadable."""
         path = self.path(audio.digest)
         if not path.exists():
             raise InputError(
                 f"{self.folder} has no posteriors for {audio.recording['id']}; start from --stage 1"
             )
-        return np.load(path).astype(np.float32)
+        with np.load(path) as arrays:
+            return Posteriors(**{name: array.astype(np.float32) for name, array in arrays.items()})
 
 
 def compute_posteriors(
@@ -111,7 +112,7 @@ class _Computer:
         try:
             samples = load_samples(audio, info.sample_rate)
         except UnreadableAudio as fault:
-            self._store.save(audio.digest, np.empty((0, len(info.pieces)), np.float16))
+            self._store.save(audio.digest, Posteriors(np.empty((0, len(info.pieces)), np.float32)))
             return str(fault)
-        self._store.save(audio.digest, self._recogniser.log_posteriors(samples))
+        self._store.save(audio.digest, self._recogniser(samples))
         return None

@@ -1,6 +1,6 @@
 """Run a CTC model on one turn at a time: wav2vec2 takes no attention mask, so padding would change it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,13 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoFeatureExtractor
 
-from voicefix.asr.model import ONNX_FILE, PROCESSOR_FOLDER, ModelInfo
+from voicefix.asr.model import ONNX_FILE, PROCESSOR_FOLDER, ModelInfo, Posteriors
 from voicefix.corpus.audio import Samples
 
 SHORTEST_SECONDS = 0.25  # shorter input is padded, since convolutions need some length
 LOWEST_LOG_POSTERIOR = -100.0
 
-Network = Callable[[dict[str, Any]], NDArray[np.float32]]
+Network = Callable[[dict[str, Any]], Sequence[NDArray[np.float32]]]
 
 
 class Recogniser:
@@ -33,12 +33,13 @@ class Recogniser:
             torch.set_num_threads(threads)
             self._network = _torch_network(self.info.name, device)
 
-    def log_posteriors(self, samples: Samples) -> NDArray[np.float16]:
-        """(frames, tokens), rounded as they are stored, so that fresh and stored ones decode alike."""
+    def __call__(self, samples: Samples) -> Posteriors:
+        """Rounded as they are stored, so that fresh and stored ones decode alike."""
         rate = self.info.sample_rate
         samples = np.pad(samples, (0, max(0, int(SHORTEST_SECONDS * rate) - len(samples))))
         inputs = self._extractor(samples, sampling_rate=rate, return_tensors="pt")
-        return np.maximum(self._network(dict(inputs)), LOWEST_LOG_POSTERIOR).astype(np.float16)
+        outputs = (np.maximum(output[0], LOWEST_LOG_POSTERIOR) for output in self._network(dict(inputs)))
+        return Posteriors(*(output.astype(np.float16).astype(np.float32) for output in outputs))
 
 
 def onnx_session(path: Path | str, threads: int) -> onnxruntime.InferenceSession:
@@ -50,17 +51,16 @@ def onnx_session(path: Path | str, threads: int) -> onnxruntime.InferenceSession
 def _onnx_network(path: Path, threads: int) -> Network:
     session = onnx_session(path, threads)
     names = [value.name for value in session.get_inputs()]
-    return lambda inputs: session.run(None, {name: inputs[name].numpy() for name in names})[0][0]
+    return lambda inputs: session.run(None, {name: inputs[name].numpy() for name in names})
 
 
 def _torch_network(name: str, device: str) -> Network:
-    from transformers import AutoModelForCTC
+    from voicefix.asr.network import AcousticNetwork  # transformers' models take seconds to import
 
-    model = AutoModelForCTC.from_pretrained(name, dtype=torch.float32).to(device).eval()
+    network = AcousticNetwork(name).to(device)
 
     @torch.inference_mode()
-    def run(inputs: dict[str, Any]) -> NDArray[np.float32]:
-        logits = model(**{key: value.to(device) for key, value in inputs.items()}).logits
-        return logits[0].log_softmax(-1).cpu().numpy()
+    def run(inputs: dict[str, Any]) -> list[NDArray[np.float32]]:
+        return [output.cpu().numpy() for output in network({k: v.to(device) for k, v in inputs.items()})]
 
     return run

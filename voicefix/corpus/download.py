@@ -2,6 +2,7 @@
 
 import logging
 import tarfile
+import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from http.client import HTTPException
@@ -40,18 +41,22 @@ def read_archive(path: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def unpack(path: Path, folder: Path) -> None:
-    """Unpack a tar archive, whole or not at all. A member that would land outside `folder` is refused."""
+    """Unpack a tar or zip archive, whole or not at all. No member lands outside `folder`."""
     partial = folder.with_name(f".{folder.name}.partial")
     try:
-        with tarfile.open(path) as archive:
-            archive.extractall(partial, filter="data")
-    except (tarfile.TarError, zlib.error, EOFError) as error:
+        if path.suffix == ".zip":
+            with zipfile.ZipFile(path) as zipped:
+                zipped.extractall(partial)  # it drops ".." from names
+        else:
+            with tarfile.open(path) as archive:
+                archive.extractall(partial, filter="data")
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise _damaged(path, error) from None
     partial.rename(folder)
 
 
 def _damaged(path: Path, error: Exception) -> InputError:
-    return InputError(f"{path} is not a sound tar archive ({str(error).splitlines()[0]}); fetch it again")
+    return InputError(f"{path} is damaged or unsafe ({str(error).splitlines()[0]}); fetch it again")
 
 
 def _download(url: str, path: Path) -> None:

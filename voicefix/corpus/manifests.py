@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from voicefix.corpus.pairs import Pair, write_pairs
 from voicefix.corpus.turn import SPLITS, Audio, Hypothesis, Turn, Word
 from voicefix.errors import InputError
 from voicefix.files import read_json, read_jsonl, write_json, write_jsonl, write_lines
@@ -27,11 +28,17 @@ class CorpusInfo:
     lists: str = "the N-best lists that came with the corpus"  # names the first pass, if there are any
 
 
-def write_corpus(folder: Path, info: CorpusInfo, splits: Mapping[str, Sequence[Turn]]) -> None:
+def write_corpus(
+    folder: Path,
+    info: CorpusInfo,
+    splits: Mapping[str, Sequence[Turn]],
+    pairs: Mapping[str, Sequence[Pair]] | None = None,
+) -> None:
     write_json(folder / "corpus.json", {"format": FORMAT, **asdict(info)})
     for split in SPLITS:
         turns = splits.get(split, [])
         write_turns(folder / split, turns)
+        write_pairs(folder / split, (pairs or {}).get(split, []))
         # All that the recogniser depends on: with these apart, an edited transcript does not rerun it.
         digests = (
             f"{turn.id} {turn.audio.digest} {'undecoded' if turn.nbest is None else 'decoded'}"
@@ -97,26 +104,28 @@ def _to_supervision(turn: Turn) -> dict[str, Any]:
         "speaker": turn.speaker,
         "custom": _without_nones(custom),
     }
-    if turn.words is not None:
-        # Lhotse's alignment times are relative to the recording.
-        items = [
-            [w.text, round(start + w.start, 3), round(w.end - w.start, 3), w.confidence] for w in turn.words
-        ]
-        supervision["alignment"] = {"word": items}
+    # Lhotse's alignment times are relative to the recording.
+    supervision["alignment"] = {
+        tier: [[w.text, round(start + w.start, 3), round(w.end - w.start, 3), w.confidence] for w in items]
+        for tier, items in (("word", turn.words), ("phone", turn.phones))
+        if items is not None
+    } or None
     return _without_nones(supervision)
 
 
 def _to_turn(supervision: dict[str, Any], recordings: dict[str, Any]) -> Turn:
     custom, offset = supervision["custom"], supervision["start"]
-    audio = words = None
+    audio = None
     if "audio_digest" in custom:
         recording = recordings[supervision["recording_id"]]
         audio = Audio(recording, offset, supervision["duration"], custom["audio_digest"])
-    if "alignment" in supervision:
-        words = tuple(
+    tiers = {
+        tier: tuple(
             Word(text, round(start - offset, 3), round(start - offset + duration, 3), confidence)
-            for text, start, duration, confidence in supervision["alignment"]["word"]
+            for text, start, duration, confidence in items
         )
+        for tier, items in supervision.get("alignment", {}).items()
+    }
     return Turn(
         id=supervision["id"],
         dialog=custom["dialog"],
@@ -126,7 +135,8 @@ def _to_turn(supervision: dict[str, Any], recordings: dict[str, Any]) -> Turn:
         prompt=custom.get("prompt"),
         nbest=tuple(Hypothesis(**entry) for entry in custom["nbest"]) if "nbest" in custom else None,
         audio=audio,
-        words=words,
+        words=tiers.get("word"),
+        phones=tiers.get("phone"),
         reference=supervision.get("text"),
         parse=custom.get("parse"),
         labels=custom.get("labels", {}),

@@ -47,6 +47,7 @@ class Turn:
     nbest: tuple[Hypothesis, ...] | None = None  # best first; None until the turn is decoded
     audio: Audio | None = None
     words: tuple[Word, ...] | None = None
+    phones: tuple[Word, ...] | None = None  # in ARPAbet
     reference: str | None = None
     parse: str | None = None
     labels: dict[str, Any] = field(default_factory=dict)  # what a simulator knows to be true

@@ -20,18 +20,18 @@ LONGEST_ID = 200
 Text = Annotated[str, Field(max_length=40 * MOST_WORDS)]
 
 
-class _Record(BaseModel):
+class Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
-class _Entry(_Record):
+class _Entry(Record):
     text: Text
     score: float | None = None
     acoustic: float | None = None
     lm: float | None = None
 
 
-class _Line(_Record):
+class _Line(Record):
     dialog: str = Field(min_length=1)
     id: str | None = Field(None, min_length=1, max_length=LONGEST_ID)
     speaker: str | None = None
@@ -65,7 +65,7 @@ class TurnLogReader:
                     _check_order(turn, latest_start)
                     splits[split].append(turn)
                 except ValidationError as error:
-                    faults += [f"{place}: {cause}" for cause in _causes(error)]
+                    faults += [f"{place}: {cause}" for cause in causes(error)]
                 except InputError as error:
                     faults.append(f"{place}: {error}")
         raise_faults(faults)
@@ -129,7 +129,7 @@ def _check_order(turn: Turn, latest_start: dict[str, float]) -> None:
             )
 
 
-def _causes(error: ValidationError) -> list[str]:
+def causes(error: ValidationError) -> list[str]:
     return [
         f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" if fault["loc"] else fault["msg"]
         for fault in error.errors()

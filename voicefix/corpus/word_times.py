@@ -14,19 +14,13 @@ from voicefix.fingerprint import text_digest
 
 
 def write_ctm(path: Path, turns: Sequence[Turn]) -> None:
-    rows = sorted(
-        (
-            turn.audio.recording["id"],
-            turn.audio.offset + word.start,
-            word.end - word.start,
-            word.text,
-            word.confidence,
-        )
+    rows = [
+        (audio.recording["id"], audio.offset + w.start, w.end - w.start, w.text, w.confidence)
         for turn in turns
-        if turn.audio
-        for word in turn.words or ()
-    )
-    write_lines(path, ("{} 1 {:.3f} {:.3f} {} {:.3f}".format(*row) for row in rows))
+        if (audio := turn.audio)
+        for w in turn.words or ()
+    ]
+    write_lines(path, ("{} 1 {:.3f} {:.3f} {} {:.3f}".format(*row) for row in sorted(rows)))
 
 
 def write_textgrids(folder: Path, turns: Sequence[Turn]) -> None:
@@ -35,11 +29,11 @@ def write_textgrids(folder: Path, turns: Sequence[Turn]) -> None:
         if turn.audio is None or turn.words is None:
             continue
         offset, length = turn.audio.offset, turn.audio.recording["duration"]
-        spans = ((offset + word.start, min(offset + word.end, length), word.text) for word in turn.words)
         grid = Textgrid()
-        grid.addTier(
-            IntervalTier("words", [Interval(*span) for span in spans if span[0] < span[1]], 0, length)
-        )
+        for tier, items in (("words", turn.words), ("phones", turn.phones)):
+            if items is not None:
+                spans = (Interval(offset + w.start, min(offset + w.end, length), w.text) for w in items)
+                grid.addTier(IntervalTier(tier, [span for span in spans if span.start < span.end], 0, length))
         grid.save(str(folder / f"{file_stem(turn.id)}.TextGrid"), "long_textgrid", includeBlankSpaces=True)
 
 

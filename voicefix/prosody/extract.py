@@ -1,4 +1,4 @@
-"""Stage 3: word features for every aligned turn, and deltas and functionals for consecutive ones."""
+"""Stage 3: word features for every aligned turn, and deltas and functionals for pairs of turns."""
 
 import logging
 import math
@@ -11,12 +11,13 @@ import numpy as np
 
 from voicefix.corpus.audio import load_samples
 from voicefix.corpus.manifests import SUPERVISIONS, read_turns
-from voicefix.corpus.turn import SPLITS, Turn, previous_turns
+from voicefix.corpus.pairs import read_pairs, with_consecutive
+from voicefix.corpus.turn import SPLITS, Turn
 from voicefix.errors import NotApplicable
 from voicefix.files import write_jsonl
 from voicefix.parallel import parallel_map
-from voicefix.prosody.features import Table, functionals, word_deltas, word_features
-from voicefix.prosody.names import FUNCTIONALS, WORD_FEATURES
+from voicefix.prosody.features import Table, functionals, word_deltas
+from voicefix.prosody.names import COLUMNS, FUNCTIONALS, WORD_FEATURES
 from voicefix.prosody.pairing import pair_words
 
 log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 Record = dict[str, Any]
 
 
-def extract_corpus(align: Path, output: Path, tracker: str, jobs: int) -> None:
+def extract_corpus(data: Path, align: Path, output: Path, tracker: str, jobs: int) -> None:
     if not (align / SPLITS[0] / SUPERVISIONS).exists():
         raise NotApplicable("the corpus has no word alignments")
     splits = {split: read_turns(align / split) for split in SPLITS}
@@ -36,10 +37,11 @@ def extract_corpus(align: Path, output: Path, tracker: str, jobs: int) -> None:
 
     pair_count = 0
     for split, turns in splits.items():
+        by_id = {turn.id: turn for turn in turns}
         pairs = [
-            _TurnPair(first, second, features)
-            for first, second in zip(previous_turns(turns), turns, strict=True)
-            if first and first.words and second.words
+            _TurnPair(by_id[pair.first], by_id[pair.second], features)
+            for pair in with_consecutive(read_pairs(data / split), turns)
+            if pair.first in features and pair.second in features
         ]
         write_jsonl(output / split / "words.jsonl", _word_records(turns, features))
         write_jsonl(
@@ -48,7 +50,7 @@ def extract_corpus(align: Path, output: Path, tracker: str, jobs: int) -> None:
         write_jsonl(output / split / "functionals.jsonl", (pair.functional_record() for pair in pairs))
         pair_count += len(pairs)
     if not pair_count:
-        log.info("no deltas: the corpus has no consecutive turns with audio")
+        log.info("no deltas: the corpus has no pairs of turns with audio")
 
 
 class _Measurer:
@@ -56,10 +58,10 @@ class _Measurer:
         self._tracker = tracker
 
     def __call__(self, turn: Turn) -> Table:
-        from voicefix.prosody.frames import frame_features  # only workers pay for importing torch
+        from voicefix.prosody.measure import measure_words  # only workers pay for importing torch
 
         assert turn.audio and turn.words
-        return word_features(frame_features(load_samples(turn.audio), self._tracker), turn.words)
+        return measure_words(load_samples(turn.audio), turn.words, turn.phones, self._tracker)
 
 
 class _TurnPair:
@@ -67,7 +69,9 @@ class _TurnPair:
         self._ids = {"first": first.id, "second": second.id}
         self._first, self._second = first.words or (), second.words or ()
         self._pairs = pair_words(self._first, self._second)
-        self._deltas = word_deltas(features[first.id], features[second.id], self._pairs)
+        self._deltas = word_deltas(features[first.id], features[second.id], self._pairs)[
+            :, : len(WORD_FEATURES)
+        ]
 
     def delta_records(self) -> Iterator[Record]:
         for (i, j), row in zip(self._pairs, self._deltas, strict=True):
@@ -86,7 +90,7 @@ def _word_records(turns: Sequence[Turn], features: Mapping[str, Table]) -> Itera
     for turn in turns:
         for index, word in enumerate(turn.words or ()):
             place = {"id": turn.id, "index": index, "word": word.text, "start": word.start, "end": word.end}
-            yield place | _named(WORD_FEATURES, features[turn.id][index])
+            yield place | _named(COLUMNS, features[turn.id][index])
 
 
 def _named(names: Sequence[str], values: Table) -> Record:

@@ -11,12 +11,16 @@ from voicefix.prosody.names import STEP, WORD_FEATURES
 Table = NDArray[np.float64]
 
 
+def frames_of(word: Word) -> slice:
+    first = round(word.start / STEP)
+    return slice(first, max(first + 1, round(word.end / STEP)))
+
+
 def word_features(frames: Table, words: Sequence[Word]) -> Table:
     """Layer 1, (words, 17): the mean of each word's measurable frames, and its duration."""
     rows = []
     for word in words:
-        first = round(word.start / STEP)
-        own = frames[first : max(first + 1, round(word.end / STEP))]
+        own = frames[frames_of(word)]
         rows.append([*_mean(own, np.isfinite(own)), round(word.end - word.start, 6)])
     return np.array(rows).reshape(len(words), len(WORD_FEATURES))
 

@@ -19,23 +19,26 @@ INT16_RANGE = 32768  # Kaldi's scale for samples
 Track = NDArray[np.float64]
 
 
-def frame_features(samples: Samples, tracker: str = "praat") -> Track:
+def frame_features(samples: Samples, f0: Track) -> Track:
     """(frames, 16) for 16 kHz audio; frame i is centred on (i + 0.5) * STEP seconds."""
-    frames = round(len(samples) / SAMPLE_RATE / STEP)
-    samples = np.pad(samples, (0, max(0, int(FRAME * SAMPLE_RATE) - len(samples))))
-    times = (np.arange(frames) + 0.5) * STEP
-    f0 = track_f0(samples, times, tracker)
-    log_energies = _log_filterbanks(samples)[:frames]  # (frames, 13)
+    f0 = np.where(f0 <= F0_CEILING, f0, np.nan)
+    log_energies = _log_filterbanks(_at_least_a_frame(samples))[: len(f0)]  # (frames, 13)
     loudness = 10 * np.log10(np.exp(log_energies).sum(axis=1))  # dB
     return np.column_stack([f0, loudness, _acceleration(f0), log_energies])
 
 
-def track_f0(samples: Samples, times: Track, tracker: str = "praat") -> Track:
-    """F0 in Hz at each of `times`; NaN where there is no voice between 50 and 500 Hz."""
-    track_times, f0 = {"praat": _praat_f0, "world": _world_f0}[tracker](samples.astype(np.float64))
+def track_f0(samples: Samples, tracker: str = "praat") -> Track:
+    """F0 in Hz for each frame; NaN where there is no voice between 50 and 800 Hz."""
+    times = (np.arange(round(len(samples) / SAMPLE_RATE / STEP)) + 0.5) * STEP
+    track = {"praat": _praat_f0, "world": _world_f0}[tracker]
+    track_times, f0 = track(_at_least_a_frame(samples).astype(np.float64))
     nearest = np.rint((times - track_times[0]) / STEP).astype(int)
     f0 = np.where((nearest >= 0) & (nearest < len(f0)), f0[np.clip(nearest, 0, len(f0) - 1)], 0.0)
-    return np.where((f0 >= F0_FLOOR) & (f0 <= F0_CEILING), f0, np.nan)
+    return np.where(f0 >= F0_FLOOR, f0, np.nan)
+
+
+def _at_least_a_frame(samples: Samples) -> Samples:
+    return np.pad(samples, (0, max(0, int(FRAME * SAMPLE_RATE) - len(samples))))
 
 
 def _praat_f0(samples: Track) -> tuple[Track, Track]:

@@ -25,6 +25,9 @@ def trace_imports(script: Path) -> tuple[dict[str, str], set[str]]:
             elif path not in seen:
                 seen.add(path)
                 pending.append(path)
+    # A module's weights lie beside it, in a file or folder of the same stem.
+    beside = [other for path in seen for other in path.parent.glob(f"{path.stem}.*")]
+    seen |= {file for other in beside for file in (other, *other.glob("*")) if file.is_file()}
     names = (str(path.relative_to(ROOT) if path.is_relative_to(ROOT) else path) for path in sorted(seen))
     return {name: file_digest(ROOT / name) for name in names if not name.startswith(PLUMBING)}, packages
 

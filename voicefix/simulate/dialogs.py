@@ -12,11 +12,14 @@ from voicefix.asr.model import fetch_model
 from voicefix.asr.posteriors import PosteriorStore
 from voicefix.asr.search import search
 from voicefix.corpus.audio import SAMPLE_RATE, AudioFolder, Samples
+from voicefix.corpus.pairs import Pair
 from voicefix.corpus.turn import SPLITS, Turn
 from voicefix.parallel import parallel_map
 from voicefix.simulate.channel import Room
+from voicefix.simulate.effort import Effort, retake
 from voicefix.simulate.requests import RequestGrammar
-from voicefix.simulate.user import SimulatedUser
+from voicefix.simulate.user import SimulatedUser, Utterance
+from voicefix.simulate.vocoder import Vocoder
 from voicefix.simulate.voice import Speaker, fetch_voice, speak
 
 SPLIT_OF_DIALOG = ("train", "dev", "test", "train", "train")  # in turn
@@ -24,7 +27,6 @@ WARPS = {"train": (0.9, 0.94, 0.98, 1.0, 1.04, 1.1), "dev": (0.92, 1.02, 1.08), 
 VOICE_WEIGHTS = {"ljspeech": 9, "john": 9, "cori": 2}  # cori takes seven times as long to speak
 TURNS = (3, 5)
 SLOWNESS = (0.9, 1.15)  # of a dialog
-SLOWNESS_DRIFT = 0.04  # between its turns
 SNR_DB = (15.0, 35.0)
 MARGIN_SECONDS = (0.1, 0.3)  # of silence, before and after a turn
 REPLY_SECONDS = (2.0, 6.0)
@@ -38,17 +40,19 @@ class _Plan:
 
 def simulate_dialogs(
     grammar: Path, count: int, audio: AudioFolder, posteriors: Path, jobs: int
-) -> dict[str, list[Turn]]:
-    """Write the sound and its posteriors, and return the turns. A dialog depends on its id alone."""
+) -> tuple[dict[str, list[Turn]], dict[str, list[Pair]]]:
+    """Write the sound and its posteriors, and return turns and pairs. A dialog depends on its id alone."""
     plans = [_Plan(f"dialog{n:04d}", SPLIT_OF_DIALOG[n % len(SPLIT_OF_DIALOG)]) for n in range(count)]
     for voice in sorted({_draw_speaker(plan).voice for plan in plans}):
         fetch_voice(voice)
     model = fetch_model(SMALL_MODEL)
     worker = partial(_Stage, grammar, model, audio, PosteriorStore.create(posteriors, model))
     splits: dict[str, list[Turn]] = {split: [] for split in SPLITS}
-    for plan, turns in zip(plans, parallel_map(worker, plans, jobs, "dialogs"), strict=True):
+    pairs: dict[str, list[Pair]] = {split: [] for split in SPLITS}
+    for plan, (turns, repeats) in zip(plans, parallel_map(worker, plans, jobs, "dialogs"), strict=True):
         splits[plan.split] += turns
-    return splits
+        pairs[plan.split] += repeats
+    return splits, pairs
 
 
 def _draw_speaker(plan: _Plan) -> Speaker:
@@ -59,35 +63,50 @@ def _draw_speaker(plan: _Plan) -> Speaker:
 
 class _Stage:
     def __init__(self, grammar: Path, model: Path, audio: AudioFolder, store: PosteriorStore) -> None:
-        from voicefix.asr.recogniser import Recogniser  # only workers pay for importing torch
+        # Only workers pay for importing torch.
+        from voicefix.asr.aligner import Aligner
+        from voicefix.asr.recogniser import Recogniser
 
         self._grammars = {split: RequestGrammar(grammar, split) for split in SPLITS}
-        self._recogniser = Recogniser(model)
+        self._recogniser, self._aligner = Recogniser(model), Aligner(model)
         self._audio, self._store = audio, store
 
-    def __call__(self, plan: _Plan) -> list[Turn]:
+    def __call__(self, plan: _Plan) -> tuple[list[Turn], list[Pair]]:
         user = SimulatedUser(self._grammars[plan.split], Random(plan.id))
         random = np.random.default_rng(list(plan.id.encode()))
         speaker, room, slowness = _draw_speaker(plan), Room.draw(random, SNR_DB), random.uniform(*SLOWNESS)
-        turns, clock = [], 0.0
+        turns: list[Turn] = []
+        pairs, clock, was_effortful = [], 0.0, False
         for number in range(1, random.integers(*TURNS, endpoint=True) + 1):
             said = user.utterance
-            speech = speak(said.text, speaker, slowness * random.normal(1, SLOWNESS_DRIFT))
             margins = (SAMPLE_RATE * random.uniform(*MARGIN_SECONDS, size=2)).astype(int)
-            samples = room.record(np.pad(speech, margins), random)
+            speech = np.pad(speak(said.text, speaker, slowness), margins)
+            speech, stressed = retake(Vocoder(speech), self._effort(said, speech), random)
             start = round(clock + random.uniform(*REPLY_SECONDS), 2)
-            clock = round(start + len(samples) / SAMPLE_RATE, 2)
+            clock = round(start + len(speech) / SAMPLE_RATE, 2)
             turn = Turn(f"{plan.id}-{number}", plan.id, speaker.name, start, clock, user.prompt)
-            labels = {"relation": said.relation, "request": said.request}
-            turn, heard = self._hear(replace(turn, reference=said.text, labels=labels), samples)
+            turn = replace(
+                turn, reference=said.text, labels={"relation": said.relation, "request": said.request}
+            )
+            turn, heard = self._hear(turn, room.record(speech, random))
+            # Of two effortful takes, neither is known to be the more so.
+            if said.relation in ("repeat", "repair") and not (said.effortful and was_effortful):
+                pairs.append(Pair(turns[-1].id, turn.id, int(said.effortful), stressed=stressed))
             turns.append(turn)
+            was_effortful = said.effortful
             user.react(heard)
-        return turns
+        return turns, pairs
+
+    def _effort(self, said: Utterance, speech: Samples) -> Effort:
+        if not said.effortful:
+            return Effort((), None)
+        words, phones = self._aligner.align(self._recogniser(speech), said.text, len(speech) / SAMPLE_RATE)
+        in_part = 0 < len(said.misheard) < len(words)
+        return Effort(words, phones, overall=not in_part, stressed=said.misheard if in_part else ())
 
     def _hear(self, turn: Turn, samples: Samples) -> tuple[Turn, str]:
         turn, stored = self._audio.save(turn, samples)
         assert turn.audio
-        log_posteriors = self._recogniser.log_posteriors(stored)
-        self._store.save(turn.audio.digest, log_posteriors)
-        info = self._store.info
-        return turn, search(log_posteriors.astype(np.float32), info.pieces, info.blank)[0].text
+        posteriors = self._recogniser(stored)
+        self._store.save(turn.audio.digest, posteriors)
+        return turn, search(posteriors.tokens, self._store.info.pieces, self._store.info.blank)[0].text

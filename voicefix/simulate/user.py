@@ -1,6 +1,6 @@
 """A user who reacts to what the recogniser heard: by repeating, repairing, steering or moving on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from rapidfuzz.distance import Levenshtein
@@ -13,6 +13,7 @@ AFTER_NO_ERROR = {"repeat": 30, "steer": 35, "new": 35}
 MOST_FOLLOW_UPS = 2  # for one request
 CONTEXT_WORDS = {0: 60, 1: 30, 2: 10}  # said again before the misheard ones, with weights
 OPENER_SHARE = 0.25
+EFFORT_AFTER_AN_ERROR, EFFORT_AFTER_NO_ERROR = 0.7, 0.15  # shares of the repeats and repairs
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Utterance:
     relation: str  # new, repeat, repair or steer
     request: str  # all that the user means by now
     misheard: tuple[int, ...] = ()  # the words of `text` that came out wrong in the turn before
+    effortful: bool = False
 
 
 class SimulatedUser:
@@ -45,7 +47,9 @@ class SimulatedUser:
             extension = self._request.extension
             self.utterance = Utterance(extension, "steer", f"{said.request} {extension}")
         else:
-            self.utterance = self._say_again(said, misheard_words(said.text, heard), reaction == "repair")
+            again = self._say_again(said, misheard_words(said.text, heard), reaction == "repair")
+            share = EFFORT_AFTER_NO_ERROR if heard == said.text else EFFORT_AFTER_AN_ERROR
+            self.utterance = replace(again, effortful=self._random.random() < share)
 
     def _start_request(self) -> Utterance:
         self._request = self._grammar.draw(self._random)
