@@ -3,13 +3,13 @@
 #
 # Usage: ./run.sh [options]
 #
-# Stages: 0 prepare, 1 decode, 2 align, 3 prosody, 7 rescore, 8 report.
+# Stages: 0 prepare, 1 decode, 2 align, 3 prosody, 4 hyperarticulation, 7 rescore, 8 report.
 # Without --stage, a run resumes: it skips each step whose inputs, options and source are unchanged.
 # A corpus's options are remembered between runs. See docs/recipe.md.
 set -euo pipefail
 root=$(cd "$(dirname "$0")" && pwd)
 
-corpus=mini            # mini, an4, dstc2, dstc2_batch, or any other name for your own corpus
+corpus=mini            # mini, an4, dstc2, dstc2_batch, ravdess, or any other name for your own corpus
 corpus_dir=            # where the corpus lies; a public one is downloaded if this is not given
 work_dir=.             # data/, exp/ and download/ go here
 stage=                 # run this stage (number or name) and the later ones again
@@ -27,6 +27,9 @@ lm_weight=0.8          # its weight against the acoustic score
 aligner=auto           # the CTC model that times words; auto is --asr unless its frames are too coarse
 align_to=hypothesis    # hypothesis or reference
 f0=praat               # pitch tracker: praat or world
+pair_labels=auto       # what the detector learns from: corpus, simulated or weak labels; auto tries them in turn
+simulated_turns=600    # how many turns to simulate pairs from
+detector_config=       # the detectors' settings, in place of egs/hyperarticulation/conf/detector.yaml
 rescore_config=        # LambdaMART's settings, in place of egs/rescore/conf/lambdamart.yaml
 extra_train=           # another corpus in the work folder, whose train split is added to this one's
 seed=0                 # seed for training and for the bootstrap
@@ -37,7 +40,8 @@ stage_options=(
   [1]="asr precision nbest lm lm_weight"
   [2]="aligner align_to"
   [3]="f0"
-  [7]="rescore_config extra_train seed"
+  [4]="pair_labels simulated_turns detector_config seed"
+  [7]="rescore_config extra_train"
 )
 
 . "$root/utils/parse_options.sh"
@@ -64,7 +68,8 @@ expect_value cmd 'local|run\.pl' local
 expect_value device 'cpu|cuda|auto' "cpu, cuda or auto"
 expect_value align_to 'hypothesis|reference' "hypothesis or reference"
 expect_value f0 'praat|world' "praat or world"
-make_absolute corpus_dir asr lm aligner rescore_config
+expect_value pair_labels 'auto|corpus|simulated|weak' "auto, corpus, simulated or weak"
+make_absolute corpus_dir asr lm aligner detector_config rescore_config
 
 "$root/utils/setup.sh"
 . "$root/path.sh"
@@ -98,6 +103,12 @@ fi
 
 if begin_stage prosody; then
   extract_prosody.py --nj "$nj" --f0 "$f0" "$data" "$exp/align" "$exp/prosody"
+fi
+
+if begin_stage hyperarticulation; then
+  "$root/egs/hyperarticulation/run.sh" --nj "$nj" --device "$device" --seed "$seed" \
+    --pair-labels "$pair_labels" --simulated-turns "$simulated_turns" --detector-config "$detector_config" \
+    --aligner "$aligner" --precision "$precision" --f0 "$f0" "$data" "$exp"
 fi
 
 if begin_stage rescore; then

@@ -142,9 +142,8 @@ def main() -> None:
         rows.append(
             [*row, measured_stretch(methods[name], takes), f"{seconds[name] / seconds['pocketsphinx']:.1f}"]
         )
-    print(
-        f"{len(common)} of {len(utterances)} utterances, {sum(len(utterances[i].words) for i in common)} words\n"
-    )
+    words = sum(len(utterances[i].words) for i in common)
+    print(f"{len(common)} of {len(utterances)} utterances, {words} words\n")
     headers = ["Aligner", "Data", "Boundary", "Duration", "Held-out boundary", "Held-out duration"]
     print(table(rows, [*headers, f"A stretch of {STRETCH} (simulated)", "Time"], text_columns=2))
 

@@ -11,7 +11,7 @@ step.option("--seed", type=int, default=0, help="seed for the bootstrap")
 step.input("data", "*.jsonl.gz", help="a prepared corpus")
 step.input("decode", "*/nbest.jsonl", help="from decode.py")
 step.input("examples", help="from make_rescore_examples.py")
-step.input("rankers", help="from train_rescorers.py")
+step.input("rankers", needed=True, help="from train_rescorers.py")
 
 
 def build(args: Namespace, output: Path) -> None:

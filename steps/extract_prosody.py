@@ -10,7 +10,7 @@ step = Step(__doc__)
 step.parallel()
 step.option("--f0", choices=["praat", "world"], default="praat", help="the pitch tracker")
 step.input("data", "*/pairs.jsonl", help="a prepared corpus")
-step.input("align", "*.jsonl.gz", help="from align.py")
+step.input("align", "*.jsonl.gz|aligned_to", needed=True, help="from align.py")
 
 
 def build(args: Namespace, output: Path) -> None:

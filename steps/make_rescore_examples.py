@@ -4,24 +4,37 @@
 from argparse import Namespace
 from pathlib import Path
 
+from voicefix.errors import NotApplicable
 from voicefix.recipe.step import Step
 
 step = Step(__doc__)
 step.parallel()
+step.input("--detections", "final/*/pairs.jsonl|scores.json", help="from evaluate_detectors.py")
 step.input(
-    "--extra-train", "*.jsonl*", nargs=2, metavar=("DATA", "DECODE"), help="another corpus to train on too"
+    "--extra-train",
+    "*.jsonl*",
+    nargs=3,
+    metavar=("DATA", "DECODE", "DETECTIONS"),
+    help="another corpus to train on too",
 )
-step.input("data", "*.jsonl.gz", help="a prepared corpus")
+step.input("data", "*.jsonl*", help="a prepared corpus")
 step.input("decode", "*/nbest.jsonl", help="from decode.py")
 
 
 def build(args: Namespace, output: Path) -> None:
     from voicefix.corpus.first_pass import read_decoded_turns
-    from voicefix.corpus.turn import SPLITS
+    from voicefix.corpus.pairs import read_pairs
+    from voicefix.corpus.turn import SPLITS, Turn
+    from voicefix.rescore.effort import with_effort
     from voicefix.rescore.examples import make_examples
 
-    splits = {split: read_decoded_turns(args.data, args.decode, split) for split in SPLITS}
-    extra = read_decoded_turns(args.extra_train[0], args.extra_train[1], "train") if args.extra_train else []
+    def read(data: Path, decode: Path, detections: Path | None, split: str) -> list[Turn]:
+        return with_effort(read_decoded_turns(data, decode, split), detections, split)
+
+    splits = {split: read(args.data, args.decode, args.detections, split) for split in SPLITS}
+    if not splits["train"] and read_pairs(args.data / "test"):
+        raise NotApplicable("the corpus has only labelled pairs, and no train split")
+    extra = read(*args.extra_train, split="train") if args.extra_train else []  # type: ignore[misc]
     make_examples(splits, extra, output, args.nj)
 
 

@@ -10,7 +10,7 @@ step = Step(__doc__)
 step.parallel()
 step.option("--seed", type=int, default=0, help="seed for training")
 step.input("--config", required=True, help="settings, as in egs/rescore/conf/lambdamart.yaml")
-step.input("examples", help="from make_rescore_examples.py")
+step.input("examples", needed=True, help="from make_rescore_examples.py")
 
 
 def build(args: Namespace, output: Path) -> None:

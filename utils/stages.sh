@@ -2,7 +2,7 @@
 # shellcheck disable=SC2048  # each entry of stage_options is a list of names, to be split
 # What run.sh needs around its stages: their selection, the lock, and the memory of a corpus's options.
 
-declare -A stage_numbers=([prepare]=0 [decode]=1 [align]=2 [prosody]=3 [rescore]=7 [report]=8)
+declare -A stage_numbers=([prepare]=0 [decode]=1 [align]=2 [prosody]=3 [hyperarticulation]=4 [rescore]=7 [report]=8)
 declare -A option_accepted=()  # remembered from earlier runs, or used by a stage that has finished
 running_stage=
 
@@ -11,7 +11,7 @@ resolve_stage() {
   local value=${!1}
   [ -n "$value" ] || return 0
   printf -v "$1" %s "${stage_numbers[$value]:-$value}"
-  expect_value "$1" '[0-8]' "a number from 0 to 8, or prepare, decode, align, prosody, rescore or report"
+  expect_value "$1" '[0-8]' "a number from 0 to 8, or a stage's name (see --help)"
 }
 
 lock_experiment() {

@@ -32,7 +32,7 @@ def walk(folder: Path) -> Iterator[str]:
 
 @dataclass
 class FileSet:
-    """Files and folders that count as one input. `pattern` selects among the files of a folder."""
+    """Files and folders that count as one input. `pattern` selects in a folder; `|` means or."""
 
     paths: Sequence[Path]
     pattern: str = "*"
@@ -42,7 +42,8 @@ class FileSet:
         files = []
         for path in self.paths:
             if path.is_dir():
-                files += [(name, path / name) for name in walk(path) if fnmatch(name, self.pattern)]
+                names = (n for n in walk(path) if any(fnmatch(n, one) for one in self.pattern.split("|")))
+                files += [(name, path / name) for name in names]
             else:
                 files.append(("", path))
         return [(name, path) for name, path in files if path.is_file()]

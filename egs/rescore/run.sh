@@ -4,7 +4,7 @@
 # Usage: egs/rescore/run.sh [options] DATA EXP
 #  e.g.: egs/rescore/run.sh data/dstc2 exp/dstc2
 #
-# This is stage 7 of the top-level run.sh, whose stages 0 and 1 make DATA and EXP/decode.
+# This is stage 7 of the top-level run.sh, whose stages 0 to 4 make DATA and what it reads in EXP.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 
@@ -22,7 +22,8 @@ data=${arguments[0]}
 exp=${arguments[1]}
 . "$root/path.sh"
 
-make_rescore_examples.py --nj "$nj" ${extra_data:+--extra-train "$extra_data" "$extra_exp/decode"} \
+make_rescore_examples.py --nj "$nj" --detections "$exp/hyperarticulation" \
+  ${extra_data:+--extra-train "$extra_data" "$extra_exp/decode" "$extra_exp/hyperarticulation"} \
   "$data" "$exp/decode" "$exp/rescore_examples"
 
 train_rescorers.py --nj "$nj" --seed "$seed" --config "${ranker_config:-$root/egs/rescore/conf/lambdamart.yaml}" \

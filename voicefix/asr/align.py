@@ -12,6 +12,7 @@ from voicefix.corpus.manifests import write_turns
 from voicefix.corpus.turn import SPLITS, Turn
 from voicefix.corpus.word_times import write_ctm, write_textgrids
 from voicefix.errors import NotApplicable
+from voicefix.files import write_lines
 from voicefix.parallel import parallel_map
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ def align_corpus(data: Path, decode: Path, posteriors: Path, output: Path, align
         log.warning(
             "%d of %d turns are not aligned; each split's `failed` lists them", len(failures), len(turns)
         )
+    write_lines(output / "aligned_to", [align_to])
     for split in SPLITS:
         aligned = [timed.get(turn.id, turn) for turn in splits[split]]
         write_turns(output / split, aligned)

@@ -24,10 +24,11 @@ EXPORTER_FILES = ("export.py", "quantise.py", "network.py", "phone_head.py", "ph
 
 
 class Posteriors(NamedTuple):
-    """Natural logs."""
+    """What the recogniser gives for one sound."""
 
-    tokens: NDArray[np.float32]  # (frames, tokens)
-    phones: NDArray[np.float32] | None = None  # (10 ms frames, phone states)
+    tokens: NDArray[np.float32]  # (frames, tokens): natural logs
+    phones: NDArray[np.float32] | None = None  # (10 ms frames, phone states): natural logs
+    summary: NDArray[np.float32] | None = None  # the mean and deviation of a hidden layer, over the speech
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,9 @@ import torch
 from transformers import AutoModelForCTC
 
 from voicefix.asr.phone_head import LAYER, PhoneHead
+from voicefix.asr.phones import SILENCE
+
+SUMMARY_LAYER = 3  # low enough to still hold how the words were said
 
 
 class AcousticNetwork(torch.nn.Module):
@@ -14,8 +17,14 @@ class AcousticNetwork(torch.nn.Module):
         self.eval()
 
     def forward(self, inputs: dict[str, torch.Tensor]) -> tuple[torch.Tensor, ...]:
-        """Log posteriors of tokens (1, frames, tokens) and, with a head, of phone states."""
+        """The fields of Posteriors, each for a batch of one. Without a head, there is only the first."""
         if self.phone_head is None:
             return (self.model(**inputs).logits.log_softmax(-1),)
         outputs = self.model(**inputs, output_hidden_states=True)
-        return outputs.logits.log_softmax(-1), self.phone_head(outputs.hidden_states[LAYER])
+        phones = self.phone_head(outputs.hidden_states[LAYER])  # (1, 2 * frames, states)
+        hidden = outputs.hidden_states[SUMMARY_LAYER]  # (1, frames, 768)
+        speech = (phones.argmax(-1) != SILENCE).float().reshape(1, -1, 2).sum(-1, keepdim=True) + 1e-6
+        weights = speech / speech.sum()  # (1, frames, 1)
+        mean = (weights * hidden).sum(1)
+        deviation = (weights * (hidden - mean[:, None]) ** 2).sum(1).sqrt()
+        return outputs.logits.log_softmax(-1), phones, torch.cat([mean, deviation], -1)

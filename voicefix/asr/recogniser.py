@@ -14,7 +14,7 @@ from voicefix.asr.model import ONNX_FILE, PROCESSOR_FOLDER, ModelInfo, Posterior
 from voicefix.corpus.audio import Samples
 
 SHORTEST_SECONDS = 0.25  # shorter input is padded, since convolutions need some length
-LOWEST_LOG_POSTERIOR = -100.0
+LOWEST_OUTPUT = -100.0  # keeps the log of zero finite
 
 Network = Callable[[dict[str, Any]], Sequence[NDArray[np.float32]]]
 
@@ -38,7 +38,7 @@ class Recogniser:
         rate = self.info.sample_rate
         samples = np.pad(samples, (0, max(0, int(SHORTEST_SECONDS * rate) - len(samples))))
         inputs = self._extractor(samples, sampling_rate=rate, return_tensors="pt")
-        outputs = (np.maximum(output[0], LOWEST_LOG_POSTERIOR) for output in self._network(dict(inputs)))
+        outputs = (np.maximum(output[0], LOWEST_OUTPUT) for output in self._network(dict(inputs)))
         return Posteriors(*(output.astype(np.float16).astype(np.float32) for output in outputs))
 
 

@@ -13,6 +13,10 @@ def stable_order(names: set[str]) -> list[str]:
     return sorted(names, key=lambda name: (zlib.crc32(name.encode()), name))
 
 
+def fold_of_groups(groups: set[str]) -> dict[str, int]:
+    return {group: index % FOLDS for index, group in enumerate(stable_order(groups))}
+
+
 def assign_folds(turns: Sequence[Turn]) -> list[int]:
     """Keep each speaker in one fold; with too few speakers, each dialog; failing that, go by turn."""
     for groups in (
@@ -22,5 +26,5 @@ def assign_folds(turns: Sequence[Turn]) -> list[int]:
     ):
         if len(set(groups)) >= 2 * FOLDS:
             break
-    folds = {group: index % FOLDS for index, group in enumerate(stable_order(set(groups)))}
+    folds = fold_of_groups(set(groups))
     return [folds[group] for group in groups]

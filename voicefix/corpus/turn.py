@@ -48,6 +48,7 @@ class Turn:
     audio: Audio | None = None
     words: tuple[Word, ...] | None = None
     phones: tuple[Word, ...] | None = None  # in ARPAbet
+    effort: float | None = None  # the probability that it is more effortful than the previous turn
     reference: str | None = None
     parse: str | None = None
     labels: dict[str, Any] = field(default_factory=dict)  # what a simulator knows to be true
@@ -80,12 +81,13 @@ def previous_turns(turns: Sequence[Turn]) -> list[Turn | None]:
     previous: list[Turn | None] = []
     for turn in turns:
         before = latest.get(turn.dialog)
-        previous.append(before if before and _gap(before, turn) <= CONTEXT_SECONDS else None)
+        previous.append(before if before and seconds_between(before, turn) <= CONTEXT_SECONDS else None)
         latest[turn.dialog] = turn
     return previous
 
 
-def _gap(first: Turn, second: Turn) -> float:
+def seconds_between(first: Turn, second: Turn) -> float:
+    """0 if it is not known."""
     ended = first.start if first.end is None else first.end
     started = second.end if second.start is None else second.start
     return 0.0 if ended is None or started is None else started - ended

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voicefix.corpus.turn import Turn, Word
 from voicefix.prosody.features import Table, functionals, word_deltas
@@ -16,6 +17,7 @@ VOICE = slice(len(WORD_FEATURES), None)
 # What a gain of 1 dB adds to each of the paper's columns; filterbanks are natural logs.
 PAPER_GAIN = np.array([1.0 if c == "loudness" else np.log(10) / 10 * c.startswith("fbank") for c in COLUMNS])
 VOICE_GAIN = np.isin(COLUMNS, VOICE_LEVELS)
+SAME_WORDS_SHARE = 0.8  # with fewer paired, the hidden states differ by what is said, not by how
 
 CHANGES = (
     *(
@@ -39,16 +41,20 @@ STRESS_FEATURES = (
 class Take:
     words: Sequence[Word]
     table: Table  # (words, COLUMNS)
+    summary: NDArray[np.float32] | None = None  # of the recogniser's hidden states
 
     @classmethod
     def without_audio(cls, turn: Turn) -> "Take":
         """The whole turn as one segment, of which only the duration is known."""
         if turn.start is None or turn.end is None or turn.end == turn.start:
-            return cls((), np.empty((0, len(COLUMNS))))
+            return NO_WORDS
         row = np.full(len(COLUMNS), np.nan)
         row[DURATION] = round(turn.end - turn.start, 6)
         row[COLUMNS.index("log_duration")] = np.log(row[DURATION])
         return cls([Word("turn", 0.0, row[DURATION])], row[None])
+
+
+NO_WORDS = Take((), np.empty((0, len(COLUMNS))))
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,7 @@ class Comparison:
     deltas: Table  # (pairs, COLUMNS), after the level is equalised
     features: Table  # (PAIR_FEATURES,)
     stress_features: Table  # (pairs, STRESS_FEATURES)
+    hidden_change: NDArray[np.float32] | None = None
 
 
 def compare_takes(first: Take, second: Take) -> Comparison:
@@ -74,7 +81,12 @@ def compare_takes(first: Take, second: Take) -> Comparison:
             _changes(before, after),
             *(statistic(_levelled(second.table), axis=0) for statistic in (np.nanmean, np.nanmax, np.nanmin)),
         ]
-        return Comparison(pairs, deltas, np.concatenate(features), _stress_features(deltas[:, VOICE], before))
+        stress = _stress_features(deltas[:, VOICE], before)
+    same_words = len(pairs) >= SAME_WORDS_SHARE * max(len(first.words), len(second.words))
+    change = None
+    if same_words and first.summary is not None and second.summary is not None:
+        change = second.summary - first.summary
+    return Comparison(pairs, deltas, np.concatenate(features), stress, change)
 
 
 def _levelled(table: Table) -> Table:

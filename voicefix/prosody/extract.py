@@ -2,19 +2,20 @@
 
 import logging
 import math
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from voicefix.corpus.audio import load_samples
-from voicefix.corpus.manifests import SUPERVISIONS, read_turns
+from voicefix.corpus.manifests import read_turns
 from voicefix.corpus.pairs import read_pairs, with_consecutive
-from voicefix.corpus.turn import SPLITS, Turn
-from voicefix.errors import NotApplicable
-from voicefix.files import write_jsonl
+from voicefix.corpus.turn import SPLITS, Turn, Word
+from voicefix.files import read_jsonl, write_jsonl
 from voicefix.parallel import parallel_map
 from voicefix.prosody.features import Table, functionals, word_deltas
 from voicefix.prosody.names import COLUMNS, FUNCTIONALS, WORD_FEATURES
@@ -26,8 +27,7 @@ Record = dict[str, Any]
 
 
 def extract_corpus(data: Path, align: Path, output: Path, tracker: str, jobs: int) -> None:
-    if not (align / SPLITS[0] / SUPERVISIONS).exists():
-        raise NotApplicable("the corpus has no word alignments")
+    shutil.copyfile(align / "aligned_to", output / "aligned_to")
     splits = {split: read_turns(align / split) for split in SPLITS}
     aligned = [turn for split in SPLITS for turn in splits[split] if turn.words]
     results = parallel_map(partial(_Measurer, tracker), aligned, jobs, "measuring")
@@ -53,6 +53,14 @@ def extract_corpus(data: Path, align: Path, output: Path, tracker: str, jobs: in
         log.info("no deltas: the corpus has no pairs of turns with audio")
 
 
+def read_word_tables(folder: Path) -> Iterator[tuple[str, list[Word], Table]]:
+    """For each measured turn of a split: its id, its words, and their features (words, COLUMNS)."""
+    for turn_id, group in groupby(read_jsonl(folder / "words.jsonl"), lambda record: record["id"]):
+        records = list(group)
+        words = [Word(record["word"], record["start"], record["end"]) for record in records]
+        yield turn_id, words, np.array([[record[name] for name in COLUMNS] for record in records], float)
+
+
 class _Measurer:
     def __init__(self, tracker: str) -> None:
         self._tracker = tracker
@@ -69,9 +77,8 @@ class _TurnPair:
         self._ids = {"first": first.id, "second": second.id}
         self._first, self._second = first.words or (), second.words or ()
         self._pairs = pair_words(self._first, self._second)
-        self._deltas = word_deltas(features[first.id], features[second.id], self._pairs)[
-            :, : len(WORD_FEATURES)
-        ]
+        deltas = word_deltas(features[first.id], features[second.id], self._pairs)
+        self._deltas = deltas[:, : len(WORD_FEATURES)]
 
     def delta_records(self) -> Iterator[Record]:
         for (i, j), row in zip(self._pairs, self._deltas, strict=True):

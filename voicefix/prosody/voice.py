@@ -5,6 +5,7 @@ those in VOICE_LEVELS. What cannot be measured is NaN.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import parselmouth
@@ -74,7 +75,7 @@ def _timbre(power: Track, f0: Track) -> dict[str, Track]:
         return _decibels((power * inside).sum(axis=1))
 
     whole, first_harmonic = band(BAND_EDGES[0], BAND_EDGES[-1]), band(0.5 * f0, 1.5 * f0)
-    edges = zip(BAND_EDGES, BAND_EDGES[1:], strict=False)
+    edges = pairwise(BAND_EDGES)
     return {
         "tilt": band(1000, 4000) - band(50, 1000),
         "h1_share": first_harmonic - whole,

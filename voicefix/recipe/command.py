@@ -43,9 +43,9 @@ def finite_float(text: str) -> float:
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
+def plain_errors(name: str | None = None) -> Iterator[None]:
     """Turn the errors that a user can mend into one message and a failing exit status."""
-    name = Path(sys.argv[0]).name
+    name = name or Path(sys.argv[0]).name
     try:
         yield
     except InputError as error:

@@ -28,6 +28,7 @@ class Step:
         self._options: list[str] = []
         self._path_options: list[str] = []
         self._inputs: dict[str, str] = {}
+        self._needed: list[str] = []
         self._found: set[str] = set()
         self._names_own_files = False
         self.setting(
@@ -51,9 +52,15 @@ class Step:
     def parallel(self) -> None:
         self.setting("--nj", type=positive_int, default=len(os.sched_getaffinity(0)), help="parallel jobs")
 
-    def input(self, name: str, pattern: str = "*", **details: Any) -> None:
-        """Files or folders whose content shapes the output; within a folder, those that match `pattern`."""
-        self._inputs[self._parser.add_argument(name, type=Path, **details).dest] = pattern
+    def input(self, name: str, pattern: str = "*", needed: bool = False, **details: Any) -> None:
+        """Files or folders whose content shapes the output; within a folder, those that match `pattern`.
+
+        If the step that makes a `needed` folder was skipped, this one is too.
+        """
+        name = self._parser.add_argument(name, type=Path, **details).dest
+        self._inputs[name] = pattern
+        if needed:
+            self._needed.append(name)
 
     def found_inputs(self, paths: Iterable[Path]) -> None:
         """Declare, during the build, inputs that the command line does not show."""
@@ -131,6 +138,9 @@ class Step:
         stamp = Stamp(_script().name, self._option_values(args), _fingerprints(inputs), digests, packages={})
         with publish.replacing(folder) as partial:
             try:
+                for earlier in (Stamp.read(getattr(args, name)) for name in self._needed):
+                    if earlier and earlier.skipped:
+                        raise NotApplicable(earlier.skipped)
                 build(args, partial)
                 stamp.packages = sources.package_versions(packages)
             except NotApplicable as reason:

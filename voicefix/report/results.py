@@ -8,6 +8,7 @@ from voicefix.corpus.manifests import read_info
 from voicefix.files import read_json, read_lines
 from voicefix.recipe.sources import changed_sources, current_commit
 from voicefix.recipe.stamp import Stamp
+from voicefix.report.text import TASKS
 
 FORMAT = 1
 
@@ -28,7 +29,7 @@ def gather_results(data: Path, exp: Path, command: str) -> dict[str, Any]:
         "kind": info.kind,
         "credit": info.credit,
         "first_pass": " ".join(line for _, line in read_lines(exp / "decode" / "first_pass")),
-        "rescore": read_json(exp / "rescore" / "scores.json"),
+        **{task: _scores(exp / task) for task in TASKS},
         "unaligned_turns": {
             path.parent.name: len([*read_lines(path)]) for path in sorted(exp.glob("align/*/failed"))
         },
@@ -40,3 +41,9 @@ def gather_results(data: Path, exp: Path, command: str) -> dict[str, Any]:
             package: " and ".join(sorted(versions[package])) for package in sorted(versions, key=str.lower)
         },
     }
+
+
+def _scores(folder: Path) -> Any:
+    """None for a task that the corpus cannot feed."""
+    stamp = Stamp.read(folder)
+    return None if stamp and stamp.skipped else read_json(folder / "scores.json")

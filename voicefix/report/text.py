@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from voicefix.report import rescore
+from voicefix.report import hyperarticulation, rescore
 from voicefix.report.markup import Results, bullets, plain, shell_block
 
-TASKS = {"rescore": rescore}  # by their keys in results.json
+TASKS = {"hyperarticulation": hyperarticulation, "rescore": rescore}  # by their keys in results.json
 
 
 def terminal_summary(results: Results) -> str:
@@ -44,6 +44,9 @@ def _provenance(results: Results) -> Iterator[str]:
 
 
 def _notes(results: Results) -> Iterator[str]:
+    for name, task in TASKS.items():
+        if not results[name]:
+            yield f"{task.TITLE} is skipped: {results['skipped_steps'][name]}."
     if unaligned := sum(results["unaligned_turns"].values()):
         yield f"Turns that could not be aligned, and stay in every score: {unaligned:,}."
     if older := results["steps_with_older_source"]:

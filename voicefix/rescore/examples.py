@@ -134,7 +134,10 @@ def _systems(groups: Sequence[type[FeatureGroup]], columns: list[tuple[str, str]
     systems: list[System] = []
     names: list[str] = []
     for group in GROUPS:
-        names = names + [f"{system}.{name}" for system, name in columns if system == group.system]
-        skipped = None if group in groups else "train has no dialogs with references"
+        own = [f"{system}.{name}" for system, name in columns if system == group.system]
+        names = names + own
+        skipped = None if own else "no training turn has its features"
+        if group not in groups:
+            skipped = "train has no dialogs with references"
         systems.append(System(group.system, group.title, names, skipped))
     return systems

@@ -86,6 +86,17 @@ class Standard(FeatureGroup):
         }
 
 
+class Hyperarticulation(FeatureGroup):
+    """Table 4: the output of stage 4's final detector."""
+
+    system = "hyperarticulation"
+    title = "+ hyperarticulation detector"
+    needs_previous_turn = True
+
+    def __call__(self, turn: Turn, previous: Turn | None) -> Features:
+        return {} if turn.effort is None else {"probability": turn.effort, "label": turn.effort >= 0.5}
+
+
 class QuerySimilarity(FeatureGroup):
     """Table 4: how closely this query repeats the previous one."""
 
@@ -114,4 +125,4 @@ class CandidateEqualsPrevious(FeatureGroup):
         return {"equals_previous_query": [hypothesis.text == previous.best for hypothesis in turn.hypotheses]}
 
 
-GROUPS: list[type[FeatureGroup]] = [Standard, QuerySimilarity, CandidateEqualsPrevious]
+GROUPS: list[type[FeatureGroup]] = [Standard, Hyperarticulation, QuerySimilarity, CandidateEqualsPrevious]

@@ -8,12 +8,13 @@ from typing import Any
 
 import lightgbm
 import numpy as np
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+from pydantic import PositiveInt
 
 from voicefix.errors import InputError
-from voicefix.files import read_yaml, replace_text
+from voicefix.files import replace_text
 from voicefix.progress import track
 from voicefix.rescore.tables import Examples, System, read_systems, write_systems
+from voicefix.training.config import Config, reproducible_lightgbm
 
 log = logging.getLogger(__name__)
 
@@ -21,21 +22,11 @@ HIGHEST_LABEL = 30
 TREES_BETWEEN_CHECKS = 10
 
 
-class RankerConfig(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class RankerConfig(Config):
     most_trees: PositiveInt
     patience: PositiveInt
     lightgbm: dict[str, Any]
-    sweep: list[dict[str, Any]] = [{}]
-
-    @classmethod
-    def read(cls, path: Path) -> "RankerConfig":
-        try:
-            return cls.model_validate(read_yaml(path))
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise InputError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+    sweep: tuple[dict[str, Any], ...] = ({},)
 
 
 @dataclass(frozen=True)
@@ -94,16 +85,8 @@ def _informative(train: Examples) -> Examples:
 
 
 def _parameters(seed: int, threads: int) -> dict[str, Any]:
-    return {
-        "objective": "lambdarank",
-        "label_gain": list(range(HIGHEST_LABEL + 1)),  # linear, since every word error costs the same
-        "metric": "None",
-        "seed": seed,
-        "num_threads": threads,
-        "deterministic": True,
-        "force_col_wise": True,  # each thread sums whole features, so the thread count cannot change a sum
-        "verbosity": -1,
-    }
+    gains = list(range(HIGHEST_LABEL + 1))  # linear, since every word error costs the same
+    return reproducible_lightgbm(seed, threads) | {"objective": "lambdarank", "label_gain": gains}
 
 
 def _fit(

@@ -48,7 +48,8 @@ class Vocoder:
         self._aperiodicity = pyworld.d4c(signal, self._f0, self.times, SAMPLE_RATE)
 
     def render(self, changes: Changes) -> Samples:
-        ends = np.column_stack([changes.pause, FRAME * np.exp(changes.log_stretch)]).cumsum()  # pause, frame, ...
+        # Of the first pause, the first frame, the second pause, and so on.
+        ends = np.column_stack([changes.pause, FRAME * np.exp(changes.log_stretch)]).cumsum()
         moments = FRAME * (np.arange(round(ends[-1] / FRAME - 0.25)) + 0.5)
         frames, is_speech = np.divmod(np.searchsorted(ends, moments), 2)
         quietest = self._power.sum(axis=1).argmin()

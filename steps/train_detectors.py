@@ -1,0 +1,24 @@
+#!/usr/bin/env python3
+"""Train one hyperarticulation detector for each row of the results, and choose the final one."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from voicefix.recipe.step import Step
+
+step = Step(__doc__)
+step.parallel()
+step.option("--seed", type=int, default=0, help="seed for training")
+step.input("--config", required=True, help="settings, as in egs/hyperarticulation/conf/detector.yaml")
+step.input("examples", needed=True, help="from make_pair_examples.py")
+
+
+def build(args: Namespace, output: Path) -> None:
+    from voicefix.hyperarticulation.fit import DetectorConfig
+    from voicefix.hyperarticulation.train import train_detectors
+
+    train_detectors(args.examples, output, DetectorConfig.read(args.config), args.seed, args.nj)
+
+
+if __name__ == "__main__":
+    step.run(build)

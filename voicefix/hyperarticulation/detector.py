@@ -1,0 +1,83 @@
+"""A trained detector, and the folder that holds one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+from scipy.special import expit
+
+from voicefix.errors import InputError
+from voicefix.files import read_json, replace_text, write_json
+from voicefix.hyperarticulation.features import PAIR_FEATURES, STRESS_FEATURES
+from voicefix.training.logistic import Array, apply_logistic
+
+FORMAT = 1
+PRETRAINED = Path(__file__).with_suffix(".pretrained")  # trained on pairs simulated from AN4
+
+
+@dataclass(frozen=True)
+class Detector:
+    trees: lightgbm.Booster
+    # Logistic weights, each optional. `hidden` reads the change in the recogniser's hidden states; `blend`
+    # joins that with the trees; `calibration` is for the trees alone.
+    weights: dict[str, Array] = field(default_factory=dict)
+    stress_trees: lightgbm.Booster | None = None
+
+    def members(self, features: Array, hidden_change: Array) -> Array:
+        """(pairs, 2): the logits of the trees and of the hidden states, which may be missing."""
+        hidden = np.full(len(features), np.nan)
+        if "hidden" in self.weights and hidden_change.shape[1]:
+            hidden = apply_logistic(self.weights["hidden"], hidden_change)
+        return np.column_stack([_predict(self.trees, features, PAIR_FEATURES), hidden])
+
+    def combine(self, members: Array) -> Array:
+        logits = apply_logistic(self.weights.get("calibration", np.array([1.0, 0.0])), members[:, :1])
+        if "blend" in self.weights:
+            logits = np.where(np.isnan(members[:, 1]), logits, apply_logistic(self.weights["blend"], members))
+        return logits
+
+    def logits(self, features: Array, hidden_change: Array) -> Array:
+        return self.combine(self.members(features, hidden_change))
+
+    def stress(self, stress_features: Array) -> Array:
+        """For each paired word, the probability that it is stressed."""
+        if self.stress_trees is None:
+            return np.full(len(stress_features), np.nan)
+        return expit(_predict(self.stress_trees, stress_features, STRESS_FEATURES))
+
+    def write(self, folder: Path) -> None:
+        write_json(folder / "detector.json", {"format": FORMAT})
+        (folder / "weights.safetensors").write_bytes(save(self.weights))
+        for name, booster in (("trees", self.trees), ("stress", self.stress_trees)):
+            if booster:
+                replace_text(folder / f"{name}.txt", booster.model_to_string())
+
+    @classmethod
+    def read(cls, folder: Path) -> "Detector":
+        if not (folder / "detector.json").is_file():
+            raise InputError(f"{folder} is no detector; stage 4 writes hyperarticulation_detectors/final")
+        if (found := read_json(folder / "detector.json").get("format")) != FORMAT:
+            raise InputError(f"{folder}: written in format {found}; upgrade voicefix to read it")
+        try:
+            trees, stress = (
+                lightgbm.Booster(model_str=path.read_text(encoding="utf-8")) if path.exists() else None
+                for path in (folder / "trees.txt", folder / "stress.txt")
+            )
+            weights = load((folder / "weights.safetensors").read_bytes())
+        except (lightgbm.basic.LightGBMError, SafetensorError) as error:
+            raise InputError(f"{folder} is damaged: {error}") from None
+        if trees is None:
+            raise InputError(f"{folder} is damaged: it has no trees.txt")
+        return cls(trees, weights, stress)
+
+
+def _predict(booster: lightgbm.Booster, table: Array, names: Sequence[str]) -> Array:
+    """Columns are found by name, so that a stored model outlives additions to the table."""
+    if not len(table):
+        return np.empty(0)
+    columns = [names.index(name) for name in booster.feature_name()]
+    return np.asarray(booster.predict(table[:, columns].astype(np.float32), raw_score=True, num_threads=1))
