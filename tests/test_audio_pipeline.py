@@ -34,6 +34,27 @@ def test_mini_reaches_a_table_marked_simulated(mini_experiment):
     assert steps_run(run_recipe(mini_experiment)) == []
 
 
+def test_minis_repeats_get_a_probability_and_word_scores(mini_experiment):
+    pairs = read_jsonl(mini_experiment / "exp/mini/hyperarticulation/final/train/pairs.jsonl")
+    repeats = [pair for pair in pairs if pair["selected"] and pair["words"]]
+    assert repeats and all(0 <= pair["score"] <= 1 for pair in repeats)
+    assert all(any(word["stress"] is not None for word in pair["words"]) for pair in repeats)
+
+
+def test_a_corpus_without_labels_learns_from_simulated_pairs(mini_experiment, tmp_path):
+    for split in SPLITS:
+        turns = read_turns(mini_experiment / "data/mini" / split)
+        sounds = {turn.id: turn.audio.recording["sources"][0]["source"] for turn in turns}
+        lines = ({"dialog": t.id, "text": t.reference, "audio": sounds[t.id]} for t in turns)
+        write_jsonl(tmp_path / "own" / split / "turns.jsonl", lines)
+    options = ["--corpus-dir", "own", "--asr", SMALL_MODEL, "--simulated-turns", "24"]
+    run_recipe(tmp_path, "--corpus", "own", *options)
+    results = json.loads((tmp_path / "exp/own/results.json").read_text())["hyperarticulation"]
+    assert results["labels"]["train"] == "simulated" and "extended" in results["systems"]
+    assert [results["splits"]["test"][count] for count in ("pairs", "positives")] == [8, 4]
+    assert "| simulated " in (tmp_path / "exp/own/RESULTS.md").read_text()
+
+
 def test_minis_user_heard_the_first_pass_and_its_posteriors_are_reused(mini_experiment):
     turns = read_turns(mini_experiment / "exp/mini/align/train")
     for before, turn in itertools.pairwise(turns):

@@ -1,10 +1,12 @@
 """The public corpora's scripts, on stand-ins served from loopback, and on real copies if present."""
 
 import io
+import itertools
 import json
 import sys
 import tarfile
 import threading
+import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,6 +16,7 @@ from helpers import RATE, ROOT, run, run_recipe, voice
 
 from voicefix.corpus.download import locate_corpus, unpack
 from voicefix.corpus.manifests import read_turns
+from voicefix.corpus.pairs import read_pairs
 from voicefix.errors import InputError
 
 
@@ -55,9 +58,9 @@ def prepare_from(source, module, script, folder):
     return run([sys.executable, "-c", code], folder)
 
 
-def wav_bytes():
+def wav_bytes(rate=RATE):
     file = io.BytesIO()
-    soundfile.write(file, voice(120, 0.5), RATE, format="WAV")
+    soundfile.write(file, voice(120, 0.5), rate, format="WAV")
     return file.getvalue()
 
 
@@ -91,6 +94,22 @@ def test_an4_is_downloaded_and_dev_has_its_own_speakers(server, tmp_path):
     train, dev = (read_turns(tmp_path / "data" / split) for split in ("train", "dev"))
     assert (len(train), len(dev), dev[0].reference, dev[0].audio.duration) == (8, 2, "yes", 0.5)
     assert not {turn.speaker for turn in train} & {turn.speaker for turn in dev}
+
+
+def test_ravdess_is_downloaded_and_paired_in_the_official_layout(server, tmp_path):
+    sound = wav_bytes(48000)
+    with zipfile.ZipFile(tmp_path / "served/ravdess.zip", "w") as archive:
+        for actor, *take in itertools.product(range(1, 25), range(1, 9), (1, 2), (1, 2), (1, 2)):
+            name = "-".join(f"{number:02d}" for number in (3, 1, *take, actor))
+            if take[:2] != [1, 2]:  # neutral has no strong take
+                archive.writestr(f"Actor_{actor:02d}/{name}.wav", sound)
+    prepare_from(server + "ravdess.zip", "prepare_ravdess", "prepare_ravdess", tmp_path)
+    pairs = read_pairs(tmp_path / "data/test")
+    assert (len(pairs), sum(pair.label for pair in pairs)) == (1344, 672)
+    assert [(p.second, p.label, p.fold) for p in pairs if p.first == "03-01-05-01-02-01-23"] == [
+        ("03-01-05-02-02-01-23", 1, 3),
+        ("03-01-05-01-02-02-23", 0, 3),
+    ]
 
 
 @pytest.mark.parametrize(("name", "cause"), [("absent", "404"), ("cut", "closed after 14 of 100")])

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from voicefix.corpus.turn import Word
 from voicefix.prosody.features import functionals, word_deltas
+from voicefix.prosody.frames import without_slips
 from voicefix.prosody.measure import measure_words
 from voicefix.prosody.names import COLUMNS, FUNCTIONALS
 from voicefix.prosody.pairing import pair_words
@@ -103,3 +104,9 @@ def test_functionals_follow_table_2(values):
         expected += [min(group), max(group), np.mean(group)] if group else [np.nan] * 3
         expected.append(len(group) / len(values))
     assert found == pytest.approx([*expected, min(values), max(values), np.mean(values)], nan_ok=True)
+
+
+def test_a_trackers_slip_is_dropped_and_a_real_rise_is_kept():
+    rise = np.r_[np.full(40, 120.0), np.geomspace(120, 300, 20), np.nan]
+    cleaned = without_slips(np.r_[rise, np.full(10, 110.0), np.full(8, 700.0)])
+    assert cleaned == pytest.approx(np.r_[rise, np.full(10, 110.0), np.full(8, np.nan)], nan_ok=True)

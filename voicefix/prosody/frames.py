@@ -14,6 +14,7 @@ FRAME = 0.1
 F0_FLOOR, F0_CEILING = 50.0, 500.0
 # A tracker that stops at the ceiling reports half of a higher pitch, so look higher and then discard.
 F0_SEARCH_CEILING = 800.0
+LARGEST_STEP = 0.3  # octaves from frame to frame, within one stretch of voice
 INT16_RANGE = 32768  # Kaldi's scale for samples
 
 Track = NDArray[np.float64]
@@ -35,6 +36,17 @@ def track_f0(samples: Samples, tracker: str = "praat") -> Track:
     nearest = np.rint((times - track_times[0]) / STEP).astype(int)
     f0 = np.where((nearest >= 0) & (nearest < len(f0)), f0[np.clip(nearest, 0, len(f0) - 1)], 0.0)
     return np.where(f0 >= F0_FLOOR, f0, np.nan)
+
+
+def without_slips(f0: Track) -> Track:
+    """Drop each unbroken stretch that lies an octave from the turn's median: creak, or a formant tracked."""
+    octaves = np.log2(f0)
+    if np.isnan(octaves).all():
+        return f0
+    breaks = ~(np.abs(np.diff(octaves, prepend=np.nan)) < LARGEST_STEP)
+    stretch = np.cumsum(breaks) - 1
+    means = np.bincount(stretch, octaves) / np.bincount(stretch)
+    return np.where(np.abs(means[stretch] - np.nanmedian(octaves)) < 1, f0, np.nan)
 
 
 def _at_least_a_frame(samples: Samples) -> Samples:

@@ -7,7 +7,7 @@ import numpy as np
 from voicefix.corpus.audio import Samples
 from voicefix.corpus.turn import Word
 from voicefix.prosody.features import Table, word_features
-from voicefix.prosody.frames import frame_features, track_f0
+from voicefix.prosody.frames import frame_features, track_f0, without_slips
 from voicefix.prosody.voice import voice_features
 
 
@@ -17,4 +17,4 @@ def measure_words(
     """(words, COLUMNS) for 16 kHz audio."""
     f0 = track_f0(samples, tracker)
     paper = word_features(frame_features(samples, f0), words)
-    return np.hstack([paper, voice_features(samples, f0, words, phones)])
+    return np.hstack([paper, voice_features(samples, without_slips(f0), words, phones)])

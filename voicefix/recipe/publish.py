@@ -49,9 +49,8 @@ def _settle(folder: Path) -> None:
         old.rename(folder)
     elif old.exists():
         _keep_users_files(old, folder)
-        old.rename(
-            _beside(folder, "trash")
-        )  # from here on, a kill cannot make our files look like the user's
+        # From here on, a kill cannot make our files look like the user's.
+        old.rename(_beside(folder, "trash"))
     for suffix in ("partial", "trash"):
         shutil.rmtree(_beside(folder, suffix), ignore_errors=True)
 

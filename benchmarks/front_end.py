@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Time stages 1 to 3 beside the plain loop in plain_front_end.py, with the same model on the same corpus."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from voicefix.asr.defaults import SMALL_MODEL
+from voicefix.asr.model import fetch_model
+from voicefix.corpus.kaldi import read_text
+from voicefix.corpus.manifests import read_turns
+from voicefix.corpus.text import normalise
+from voicefix.corpus.turn import SPLITS
+from voicefix.recipe.command import make_parser
+from voicefix.recipe.sources import ROOT
+from voicefix.report.markup import table
+from voicefix.scoring.wer import word_errors
+
+
+def measure(command: Sequence[str | Path]) -> tuple[float, float]:
+    """Seconds, and the peak in GB of all the command's processes together. Shared pages count once."""
+    started, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_full_info().pss for member in family))
+        time.sleep(0.5)
+    if process.returncode:
+        sys.exit(process.returncode)
+    return time.perf_counter() - started, peak / 1e9
+
+
+def main() -> None:
+    parser = make_parser(__doc__)
+    parser.add_argument("corpus", help="the name of a corpus with audio and references")
+    parser.add_argument("corpus_dir", type=Path)
+    args = parser.parse_args()
+    fetch_model(SMALL_MODEL)  # made once, like a download, and so not timed
+    with tempfile.TemporaryDirectory() as name:
+        data, exp, peer = Path(name, "data", args.corpus), Path(name, "exp", args.corpus), Path(name, "peer")
+        recipe = [ROOT / "run.sh", "--corpus", args.corpus, "--corpus-dir", args.corpus_dir]
+        recipe += ["--work-dir", name, "--asr", SMALL_MODEL, "--stop-stage"]
+        measure([*recipe, "0"])
+        costs = {
+            "plain loop": measure([sys.executable, ROOT / "benchmarks/plain_front_end.py", data, peer]),
+            "voicefix": measure([*recipe, "3"]),
+        }
+        turns = [turn for split in SPLITS for turn in read_turns(data / split)]
+        texts = {
+            "plain loop": {key: normalise(text) for key, text in read_text(peer / "text").items()},
+            "voicefix": {k: v for s in SPLITS for k, v in read_text(exp / "decode" / s / "text").items()},
+        }
+    words, rows = sum(len((turn.reference or "").split()) for turn in turns), []
+    for system, (seconds, gigabytes) in costs.items():
+        errors = sum(word_errors(turn.reference or "", texts[system][turn.id]) for turn in turns)
+        speed = costs["plain loop"][0] / seconds
+        rows.append(
+            [system, f"{100 * errors / words:.2f}", f"{seconds:.0f}", f"{speed:.1f}", f"{gigabytes:.1f}"]
+        )
+    print(table(rows, ["", "WER", "Seconds", "Speed", "Peak GB"], text_columns=1))
+
+
+if __name__ == "__main__":
+    main()

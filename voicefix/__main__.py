@@ -1,0 +1,4 @@
+from voicefix.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""The `voicefix` command. Slow imports wait until the arguments are known to be good."""
+
+import logging
+from argparse import Namespace
+from pathlib import Path
+
+from voicefix.errors import InputError
+from voicefix.recipe.command import log, make_parser, plain_errors
+
+COMPARE = "Tell whether the second of two takes is the more effortful, and how each word changed."
+DEFAULT_PICTURE = Path("compare.png")
+
+
+def main() -> None:
+    parser = make_parser("Use the turns of a dialog to remove speech recognition errors.")
+    parser.prog = "voicefix"
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    command = commands.add_parser("compare", help=COMPARE, description=COMPARE, allow_abbrev=False)
+    command.set_defaults(run=compare)
+    command.add_argument("first", type=Path, help="a sound file")
+    command.add_argument("second", type=Path, help="the same words, or some of them, said again")
+    command.add_argument("--text", help="what both takes say; without it, the words are recognised")
+    command.add_argument("--model", type=Path, help="a detector from stage 4, in place of the shipped one")
+    command.add_argument(
+        "--plot",
+        nargs="?",
+        type=Path,
+        const=DEFAULT_PICTURE,
+        metavar="FILE",
+        help=f"draw the spectrograms as PNG, PDF or SVG [{DEFAULT_PICTURE}]",
+    )
+
+    args = parser.parse_args()
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    with plain_errors(parser.prog):
+        args.run(args)
+
+
+def compare(args: Namespace) -> None:
+    if missing := next((path for path in (args.first, args.second) if not path.is_file()), None):
+        raise InputError(f"there is no audio file {missing}")
+
+    from voicefix.hyperarticulation.compare import Comparer
+    from voicefix.hyperarticulation.detector import PRETRAINED
+    from voicefix.report.comparison import describe
+
+    if args.plot:
+        from voicefix.report.spectrograms import check_picture_name, draw
+
+        check_picture_name(args.plot)
+    verdict = Comparer(args.model or PRETRAINED).compare(args.first, args.second, args.text)
+    print(describe(verdict), flush=True)
+    if args.plot:
+        draw(verdict).savefig(args.plot, dpi=120)
+        log.info("The picture is in %s", args.plot)
