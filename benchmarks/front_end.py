@@ -45,7 +45,7 @@ def main() -> None:
     fetch_model(SMALL_MODEL)  # made once, like a download, and so not timed
     with tempfile.TemporaryDirectory() as name:
         data, exp, peer = Path(name, "data", args.corpus), Path(name, "exp", args.corpus), Path(name, "peer")
-        recipe = [ROOT / "run.sh", "--corpus", args.corpus, "--corpus-dir", args.corpus_dir]
+        recipe: list[str | Path] = [ROOT / "run.sh", "--corpus", args.corpus, "--corpus-dir", args.corpus_dir]
         recipe += ["--work-dir", name, "--asr", SMALL_MODEL, "--stop-stage"]
         measure([*recipe, "0"])
         costs = {

@@ -25,14 +25,13 @@ NON_SPEECH = {
 }
 
 
-def prepare(args: Namespace, output: Path, lists: str) -> list[Path]:
-    """Write the corpus with the `live` or the `batch` lists, and return the files that were read."""
+def prepare(args: Namespace, output: Path, lists: str) -> Path:
+    """Write the corpus with the `live` or the `batch` lists, and return the folder that was read."""
     urls = {name: SOURCE + name for name in ARCHIVES}
     folder = locate_corpus(args.corpus_dir, args.download_dir / "dstc2", urls)
-    sources = _find_sources(folder)
     flists: dict[str, list[str]] = {}
     calls: dict[str, dict[str, Any]] = {}
-    for name, content in _read_files(sources):
+    for name, content in _read_files(_find_sources(folder)):
         try:
             if name.suffix == ".flist":
                 flists[name.stem] = content.decode("utf-8-sig").split()
@@ -51,7 +50,7 @@ def prepare(args: Namespace, output: Path, lists: str) -> list[Path]:
             )
         splits[split] = list(_split_turns(flists[f"dstc2_{split}"], calls))
     write_corpus(output, CorpusInfo("real", CREDIT, f"DSTC2's {lists} recogniser, 10-best lists"), splits)
-    return sources
+    return folder
 
 
 def clean(text: str) -> str:

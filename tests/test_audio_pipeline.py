@@ -127,8 +127,7 @@ def test_every_format_gives_the_same_words_and_features(messy, name):
     assert read_text(messy / "exp/messy/decode/test/text")[name] == SENTENCE
     words = read_jsonl(messy / "exp/messy/prosody/test/words.jsonl")
     clean, copy = ([word for word in words if word["id"] == key] for key in ("clean.wav", name))
-    decibels = 6 if name == "8k.wav" else 2  # most of an "s" lies above 4 kHz
-    for feature, tolerance in {"start": 0.04, "loudness": decibels, "f0": 8}.items():
+    for feature, tolerance in {"start": 0.04, "loudness": 2, "f0": 8}.items():
         assert [w[feature] for w in copy] == pytest.approx([w[feature] for w in clean], abs=tolerance)
 
 

@@ -34,6 +34,7 @@ def takes(tmp_path_factory, comparer):
     vocoder = Vocoder(speech)
     changes = Changes.none(len(vocoder.times))
     save("plain.wav", vocoder.render(changes))
+    save("8k.wav", vocoder.render(changes), 8000)
     word = comparer.compare(folder / "plain.wav", folder / "plain.wav").words[3].first
     inside = (word.start <= vocoder.times) & (vocoder.times < word.end)
     changes.log_stretch[inside], changes.semitones[inside] = np.log(STRETCH), 3
@@ -59,7 +60,7 @@ def test_the_stressed_word_is_found_and_its_stretch_measured(comparer, takes, na
 
 
 @pytest.mark.audio
-@pytest.mark.parametrize("first", ["plain.wav", "stressed.wav"])
+@pytest.mark.parametrize("first", ["plain.wav", "8k.wav", "stressed.wav"])
 def test_the_same_or_less_effort_raises_no_alarm(comparer, takes, first):
     assert comparer.compare(takes / first, takes / "plain.wav").probability < 0.3
 
@@ -76,7 +77,7 @@ def test_other_words_are_not_comparable(comparer, takes, name):
     ("name", "text", "cause"),
     [
         ("empty.wav", None, "holds no sound"),
-        ("silence.wav", "hello", "no speech"),
+        ("silence.wav", SENTENCE, "no speech"),
         ("plain.wav", "?", "no words"),
     ],
 )

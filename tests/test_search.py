@@ -4,7 +4,7 @@ from itertools import groupby, product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from voicefix.asr.search import search
@@ -20,6 +20,7 @@ sentences = st.lists(st.sampled_from("abcd"), max_size=5).map(" ".join)
 @given(st.integers(0, 10**6), st.integers(0, 4), st.sampled_from([LETTERS, SUBWORDS]))
 def test_scores_are_sums_over_all_paths(seed, frames, pieces):
     posteriors = np.random.default_rng(seed).dirichlet([3.0] * 4, frames)
+    assume(frames == 0 or posteriors.argmax(axis=1).any())
     expected = Counter()
     for path in product(range(4), repeat=frames):
         text = " ".join("".join(pieces[token] for token, _ in groupby(path)).split())
@@ -27,6 +28,11 @@ def test_scores_are_sums_over_all_paths(seed, frames, pieces):
     found = search(np.log(posteriors).astype(np.float32), pieces, blank=0, nbest=300)
     assert len(found) == len(expected)
     assert {entry.text: math.exp(entry.score) for entry in found} == pytest.approx(dict(expected), rel=1e-3)
+
+
+def test_silence_gives_no_letters():
+    (entry,) = search(np.log(np.array([[0.7, 0.1, 0.1, 0.1]] * 20, np.float32)), LETTERS, 0)
+    assert (entry.text, entry.score) == ("", pytest.approx(20 * math.log(0.7), abs=1e-3))
 
 
 def test_a_language_model_breaks_a_near_tie_and_its_score_stays_apart():

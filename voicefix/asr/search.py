@@ -43,7 +43,9 @@ def search(
 
     prefixes: Prefixes = {("", blank): 1.0}
     log_scale = 0.0  # probabilities are rescaled each frame, and this keeps count
-    for tokens in _likely_tokens(log_posteriors):
+    # Over silence, many unlikely paths add up to stray letters. If every frame says blank, that stands.
+    width = 1 if (log_posteriors.argmax(axis=1) == blank).all() else TOKENS_A_FRAME
+    for tokens in _likely_tokens(log_posteriors, width):
         prefixes = _prune(_extend(prefixes, tokens, pieces, blank), max(beam, 3 * nbest), bias)
         peak = max(prefixes.values())
         prefixes = {prefix: probability / peak for prefix, probability in prefixes.items()}
@@ -61,8 +63,8 @@ def search(
     return distinct(hypotheses)[:nbest]
 
 
-def _likely_tokens(log_posteriors: NDArray[np.float32]) -> list[list[tuple[int, float]]]:
-    tokens = np.argsort(-log_posteriors, axis=1, kind="stable")[:, :TOKENS_A_FRAME]
+def _likely_tokens(log_posteriors: NDArray[np.float32], width: int) -> list[list[tuple[int, float]]]:
+    tokens = np.argsort(-log_posteriors, axis=1, kind="stable")[:, :width]
     scores = np.take_along_axis(log_posteriors, tokens, axis=1).astype(np.float64)
     counts = (scores >= scores[:, :1] - TOKEN_BEAM).sum(axis=1)
     return [

@@ -12,7 +12,7 @@ from voicefix.asr.defaults import SMALL_MODEL
 from voicefix.asr.model import Posteriors, fetch_model
 from voicefix.asr.recogniser import Recogniser
 from voicefix.asr.search import search
-from voicefix.corpus.audio import SAMPLE_RATE, Samples, load_samples, with_audio
+from voicefix.corpus.audio import SAMPLE_RATE, Samples, load_samples, resample, with_audio
 from voicefix.corpus.text import normalise
 from voicefix.corpus.turn import Turn, Word
 from voicefix.errors import InputError
@@ -76,7 +76,7 @@ class Comparer:
         """`text` is what both takes say. Without it, the words are recognised."""
         if text is not None and not normalise(text):
             raise InputError(f"the text {text!r} has no words")
-        one, two = self._hear(Path(first)), self._hear(Path(second))
+        one, two = map(self._hear, (Path(first), Path(second)), _load_alike(Path(first), Path(second)))
         before = self._measure(one, normalise(text) if text else respell(one.heard, two.heard))
         after = self._measure(two, normalise(text) if text else two.heard)
         comparison = compare_takes(before.take, after.take)
@@ -91,12 +91,8 @@ class Comparer:
         ]
         return Verdict(before, after, float(expit(logit)), words)
 
-    def _hear(self, path: Path) -> _Sound:
-        audio = with_audio(Turn(path.name, ""), path).audio
-        if audio is None:
-            raise InputError(f"{path} holds no sound")
-        samples, info = load_samples(audio), self._recogniser.info
-        posteriors = self._recogniser(samples)
+    def _hear(self, path: Path, samples: Samples) -> _Sound:
+        posteriors, info = self._recogniser(samples), self._recogniser.info
         return _Sound(path, samples, posteriors, search(posteriors.tokens, info.pieces, info.blank)[0].text)
 
     def _measure(self, sound: _Sound, text: str) -> Recording:
@@ -108,6 +104,17 @@ class Comparer:
         if words:
             take = Take(words, measure_words(sound.samples, words, phones), sound.posteriors.summary)
         return Recording(sound.path, sound.samples, take)
+
+
+def _load_alike(*paths: Path) -> list[Samples]:
+    """At the narrowest of their bandwidths, so that a difference of sampling rate is not one of voice."""
+    sounds = []
+    for path in paths:
+        if (audio := with_audio(Turn(path.name, ""), path).audio) is None:
+            raise InputError(f"{path} holds no sound")
+        sounds.append(audio)
+    rate = min(SAMPLE_RATE, *(audio.recording["sampling_rate"] for audio in sounds))
+    return [resample(load_samples(audio, rate), rate, SAMPLE_RATE) for audio in sounds]
 
 
 def respell(first: str, second: str) -> str:

@@ -15,6 +15,7 @@ F0_FLOOR, F0_CEILING = 50.0, 500.0
 # A tracker that stops at the ceiling reports half of a higher pitch, so look higher and then discard.
 F0_SEARCH_CEILING = 800.0
 LARGEST_STEP = 0.3  # octaves from frame to frame, within one stretch of voice
+LOUDNESS_FILTERS = 9  # these end below 3.4 kHz, so telephone speech is as loud as a wide-band copy
 INT16_RANGE = 32768  # Kaldi's scale for samples
 
 Track = NDArray[np.float64]
@@ -24,7 +25,7 @@ def frame_features(samples: Samples, f0: Track) -> Track:
     """(frames, 16) for 16 kHz audio; frame i is centred on (i + 0.5) * STEP seconds."""
     f0 = np.where(f0 <= F0_CEILING, f0, np.nan)
     log_energies = _log_filterbanks(_at_least_a_frame(samples))[: len(f0)]  # (frames, 13)
-    loudness = 10 * np.log10(np.exp(log_energies).sum(axis=1))  # dB
+    loudness = 10 * np.log10(np.exp(log_energies[:, :LOUDNESS_FILTERS]).sum(axis=1))  # dB
     return np.column_stack([f0, loudness, _acceleration(f0), log_energies])
 
 
