@@ -12,7 +12,7 @@ step = preparation_step(__doc__)
 def build(args: Namespace, output: Path) -> None:
     import dstc2
 
-    step.found_inputs(dstc2.prepare(args, output, lists="live"))
+    step.found_inputs([dstc2.prepare(args, output, lists="live")])
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ step = preparation_step(__doc__)
 def build(args: Namespace, output: Path) -> None:
     import dstc2
 
-    step.found_inputs(dstc2.prepare(args, output, lists="batch"))
+    step.found_inputs([dstc2.prepare(args, output, lists="batch")])
 
 
 if __name__ == "__main__":
