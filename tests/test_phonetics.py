@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from voicefix.phonetics.distance import lattice_distance, metaphone_distance, phonetic_distance
+from voicefix.phonetics.distance import lattice_distance, length_gap, metaphone_distance, phonetic_distance
 from voicefix.phonetics.lexicon import pronunciations
 
 phones = st.lists(st.sampled_from("ABC"), min_size=1, max_size=3).map(tuple)
@@ -32,3 +32,8 @@ def test_the_papers_example_sounds_alike():
 def test_an_unknown_word_gets_a_pronunciation():
     assert pronunciations("blick") == (("B", "L", "IH", "K"),)
     assert pronunciations("splonk")[0][:3] == ("S", "P", "L")
+
+
+@given(*[st.lists(st.sampled_from(["a", "family", "every", "tom", "our"]), max_size=4).map(" ".join)] * 2)
+def test_the_length_gap_is_a_lower_bound(first, second):
+    assert length_gap(first, second) <= phonetic_distance(first, second)

@@ -75,11 +75,12 @@ def compare_takes(first: Take, second: Take) -> Comparison:
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # a column may be all missing
         before = _levelled(first.table[[i for i, _ in pairs]])
         after = _levelled(second.table[[j for _, j in pairs]])
+        whole = after if len(pairs) == len(second.words) else _levelled(second.table)
         deltas = word_deltas(before, after, [(k, k) for k in range(len(pairs))])
         features = [
             functionals(deltas[:, : len(WORD_FEATURES)]),
             _changes(before, after),
-            *(statistic(_levelled(second.table), axis=0) for statistic in (np.nanmean, np.nanmax, np.nanmin)),
+            *(statistic(whole, axis=0) for statistic in (np.nanmean, np.nanmax, np.nanmin)),
         ]
         stress = _stress_features(deltas[:, VOICE], before)
     same_words = len(pairs) >= SAME_WORDS_SHARE * max(len(first.words), len(second.words))

@@ -6,7 +6,7 @@ from pathlib import Path
 from voicefix.corpus.manifests import read_turns
 from voicefix.corpus.pairs import read_pairs
 from voicefix.corpus.turn import SPLITS, Hypothesis, Turn, seconds_between
-from voicefix.phonetics.distance import metaphone_distance, phonetic_distance
+from voicefix.phonetics.distance import length_gap, metaphone_distance, phonetic_distance
 
 LONGEST_GAP = 120.0  # seconds
 DISTANCE_LIMIT = 2
@@ -19,7 +19,9 @@ def is_selected(first: Turn, second: Turn) -> bool:
     return (
         any(hypothesis.text == second.best for hypothesis in first.hypotheses)
         or metaphone_distance(first.best, second.best) < DISTANCE_LIMIT
-        or phonetic_distance(first.best, second.best) < DISTANCE_LIMIT
+        or all(
+            distance(first.best, second.best) < DISTANCE_LIMIT for distance in (length_gap, phonetic_distance)
+        )
     )
 
 

@@ -24,6 +24,18 @@ def phonetic_distance(first: str, second: str) -> int:
     return lattice_distance([*map(pronunciations, first.split())], [*map(pronunciations, second.split())])
 
 
+def length_gap(first: str, second: str) -> int:
+    """A quick lower bound on the phonetic distance."""
+    (least, most), (other_least, other_most) = _phone_counts(first), _phone_counts(second)
+    return max(0, least - other_most, other_least - most)
+
+
+@lru_cache(maxsize=1 << 16)
+def _phone_counts(text: str) -> tuple[int, int]:
+    lengths = [[*map(len, pronunciations(word))] for word in text.split()]
+    return sum(map(min, lengths)), sum(map(max, lengths))
+
+
 def lattice_distance(first: Lattice, second: Lattice) -> int:
     """Levenshtein's table, where a row is a phone of `first` and a column a state of `second`."""
     arcs = _arcs(second)
