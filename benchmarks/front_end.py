@@ -1,15 +1,11 @@
 #!/usr/bin/env python3
 """Time stages 1 to 3 beside the plain loop in plain_front_end.py, with the same model on the same corpus."""
 
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from cost import measure
 
 from voicefix.asr.defaults import SMALL_MODEL
 from voicefix.asr.model import fetch_model
@@ -21,20 +17,6 @@ from voicefix.recipe.command import make_parser
 from voicefix.recipe.sources import ROOT
 from voicefix.report.markup import table
 from voicefix.scoring.wer import word_errors
-
-
-def measure(command: Sequence[str | Path]) -> tuple[float, float]:
-    """Seconds, and the peak in GB of all the command's processes together. Shared pages count once."""
-    started, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_full_info().pss for member in family))
-        time.sleep(0.5)
-    if process.returncode:
-        sys.exit(process.returncode)
-    return time.perf_counter() - started, peak / 1e9
 
 
 def main() -> None:
