@@ -22,7 +22,7 @@ def say(sentence):
         states += [SILENCE] * pause
         start = len(states)
         for phone in pronunciations(text)[0]:
-            states += np.repeat(np.arange(STATE_COUNT)[STATES[phone]], frames).tolist()
+            states += np.repeat(STATES[phone], frames).tolist()
         words.append(Word(text, start * PHONE_FRAME, len(states) * PHONE_FRAME))
     posteriors = np.where(np.eye(STATE_COUNT, dtype=bool)[[*states, SILENCE]], 0, -10).astype(np.float32)
     return posteriors, words, [Word(word.text, word.start + 0.03, word.end - 0.03) for word in words]
