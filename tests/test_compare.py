@@ -41,6 +41,9 @@ def takes(tmp_path_factory, comparer):
     changes.decibels[inside], changes.tilt[inside] = 5, 2
     save("stressed.wav", vocoder.render(changes))
     save("stressed $44k$.flac", vocoder.render(changes), 44100)
+    slower = Changes.none(len(vocoder.times))
+    slower.log_stretch[:] = np.log(1.4)
+    save("slower.wav", vocoder.render(slower))
     save("other.wav", np.pad(speak("what is the weather today", Speaker("john", 1.0)), RATE // 4))
     soundfile.write(folder / "silence.wav", np.zeros(RATE), RATE)
     (folder / "empty.wav").touch()
@@ -57,6 +60,11 @@ def test_the_stressed_word_is_found_and_its_stretch_measured(comparer, takes, na
     assert verdict.probability > 0.5 and top.second.text == "kitchen"
     assert np.exp(top.deltas["log_duration"]) == pytest.approx(STRETCH, abs=0.08)
     assert top.deltas["pitch"] == pytest.approx(3, abs=0.7)
+
+
+@pytest.mark.audio
+def test_slowing_down_alone_counts_as_effort(comparer, takes):
+    assert comparer.compare(takes / "plain.wav", takes / "slower.wav").probability > 0.5
 
 
 @pytest.mark.audio

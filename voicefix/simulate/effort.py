@@ -1,7 +1,8 @@
 """Say recorded words again: plainly, with more effort throughout, or with stress on some of them.
 
 Every take varies as a person's takes do, so a difference alone does not mark effort. Speakers favour
-different cues, so each cue's strength is drawn apart.
+different cues: some only slow down, and some only raise their voice. So a take has a style, and each of
+its cues' strengths is drawn apart.
 """
 
 from collections.abc import Sequence
@@ -37,13 +38,17 @@ STRESS = {
     "log_formants": (0.0, 0.03),
 }
 OVERALL_EFFORT = {
-    "log_stretch": (0.0, 0.3),
+    "log_stretch": (0.0, 0.5),
     "semitones": (0.5, 5.0),
     "log_range": (0.0, 0.4),
     "decibels": (1.5, 6.0),
     "tilt": (0.3, 2.5),
     "log_formants": (0.0, 0.04),
 }
+TIMING, VOICE = ["log_stretch"], ["semitones", "log_range", "decibels", "tilt", "log_formants"]
+# The cues of a style, and where in its range each begins: one that stands alone has to be strong.
+STYLES = ((TIMING + VOICE, 0.0), (TIMING, 0.6), (VOICE, 0.2))
+STYLE_SHARES = (0.55, 0.3, 0.15)
 CONSONANT_STRETCH = 0.4  # as a share of the vowels'
 STRESS_PAUSE_SHARE = 0.5
 PAUSE_SECONDS = (0.06, 0.3)
@@ -70,10 +75,9 @@ def retake(
 
     stressed = [effort.words[place] for place in effort.stressed]
     vowels = _inside(vocoder.times, [p for p in effort.phones or () if p.text in VOWELS] or effort.words)
-    if effort.overall:
-        _add_cues(changes, OVERALL_EFFORT, _inside(vocoder.times, effort.words), vowels, random)
-    if stressed:
-        _add_cues(changes, STRESS, _inside(vocoder.times, stressed), vowels, random)
+    style = STYLES[random.choice(len(STYLES), p=STYLE_SHARES)]
+    for ranges, words in ((OVERALL_EFFORT, effort.words if effort.overall else ()), (STRESS, stressed)):
+        _add_cues(changes, _draw_strengths(ranges, *style, random), _inside(vocoder.times, words), vowels)
     for place, word in enumerate(effort.words[1:], 1):
         opens_stress = place in effort.stressed and place - 1 not in effort.stressed
         if random.random() < (STRESS_PAUSE_SHARE if opens_stress else STRAY_PAUSE_SHARE):
@@ -93,14 +97,14 @@ def _inside(times: Track, spans: Sequence[Word]) -> Track:
     return inside
 
 
-def _add_cues(
-    changes: Changes,
-    cues: dict[str, tuple[float, float]],
-    where: Track,
-    vowels: Track,
-    random: np.random.Generator,
-) -> None:
+def _draw_strengths(
+    ranges: dict[str, tuple[float, float]], cues: Sequence[str], least: float, random: np.random.Generator
+) -> dict[str, float]:
+    return {cue: float(np.interp(random.uniform(least, 1), [0, 1], ranges[cue])) for cue in cues}
+
+
+def _add_cues(changes: Changes, strengths: dict[str, float], where: Track, vowels: Track) -> None:
     faded = gaussian_filter1d(where, EDGE_SECONDS / FRAME)
-    for name, strengths in cues.items():
+    for name, strength in strengths.items():
         shape = where * np.maximum(vowels, CONSONANT_STRETCH) if name == "log_stretch" else faded
-        getattr(changes, name)[:] += random.uniform(*strengths) * shape
+        getattr(changes, name)[:] += strength * shape
