@@ -16,7 +16,7 @@ from voicefix.corpus.turn import SPLITS
 from voicefix.recipe.command import make_parser
 from voicefix.recipe.sources import ROOT
 from voicefix.report.markup import table
-from voicefix.scoring.wer import word_errors
+from voicefix.scoring.wer import count_errors
 
 
 def main() -> None:
@@ -34,18 +34,16 @@ def main() -> None:
             "plain loop": measure([sys.executable, ROOT / "benchmarks/plain_front_end.py", data, peer]),
             "voicefix": measure([*recipe, "3"]),
         }
-        turns = [turn for split in SPLITS for turn in read_turns(data / split)]
+        references = {t.id: t.reference or "" for split in SPLITS for t in read_turns(data / split)}
         texts = {
             "plain loop": {key: normalise(text) for key, text in read_text(peer / "text").items()},
             "voicefix": {k: v for s in SPLITS for k, v in read_text(exp / "decode" / s / "text").items()},
         }
-    words, rows = sum(len((turn.reference or "").split()) for turn in turns), []
+    rows = []
     for system, (seconds, gigabytes) in costs.items():
-        errors = sum(word_errors(turn.reference or "", texts[system][turn.id]) for turn in turns)
-        speed = costs["plain loop"][0] / seconds
-        rows.append(
-            [system, f"{100 * errors / words:.2f}", f"{seconds:.0f}", f"{speed:.1f}", f"{gigabytes:.1f}"]
-        )
+        counts, speed = count_errors(references, texts[system]), costs["plain loop"][0] / seconds
+        wer = 100 * counts.errors / counts.words
+        rows.append([system, f"{wer:.2f}", f"{seconds:.0f}", f"{speed:.1f}", f"{gigabytes:.1f}"])
     print(table(rows, ["", "WER", "Seconds", "Speed", "Peak GB"], text_columns=1))
 
 

@@ -31,6 +31,14 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
         file.writelines(f"{line}\n".encode() for line in lines)
 
 
+def read_versioned(path: Path, version: int) -> dict[str, Any]:
+    """A JSON record without its `format`, which has to be `version`."""
+    record: dict[str, Any] = read_json(path)
+    if (found := record.pop("format", None)) != version:
+        raise InputError(f"{path}: written in format {found}; upgrade voicefix to read it")
+    return record
+
+
 def read_jsonl(path: Path) -> Iterator[Any]:
     for number, line in read_lines(path):
         try:

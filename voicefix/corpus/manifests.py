@@ -12,7 +12,7 @@ from typing import Any
 from voicefix.corpus.pairs import Pair, write_pairs
 from voicefix.corpus.turn import SPLITS, Audio, Hypothesis, Turn, Word
 from voicefix.errors import InputError
-from voicefix.files import read_json, read_jsonl, write_json, write_jsonl, write_lines
+from voicefix.files import read_jsonl, read_versioned, write_json, write_jsonl, write_lines
 
 log = logging.getLogger(__name__)
 
@@ -55,10 +55,7 @@ def read_info(folder: Path) -> CorpusInfo:
     path = folder / "corpus.json"
     if not path.exists():
         raise InputError(f"{folder} is not a prepared corpus: it has no corpus.json")
-    record = read_json(path)
-    if (found := record.pop("format", None)) != FORMAT:
-        raise InputError(f"{path}: written in format {found}; upgrade voicefix to read it")
-    return CorpusInfo(**record)
+    return CorpusInfo(**read_versioned(path, FORMAT))
 
 
 def write_turns(folder: Path, turns: Sequence[Turn]) -> None:

@@ -61,7 +61,6 @@ class _Sound:
     path: Path
     samples: Samples
     posteriors: Posteriors
-    heard: str
 
 
 class Comparer:
@@ -74,11 +73,17 @@ class Comparer:
 
     def compare(self, first: Path | str, second: Path | str, text: str | None = None) -> Verdict:
         """`text` is what both takes say. Without it, the words are recognised."""
-        if text is not None and not normalise(text):
+        said = None if text is None else normalise(text)
+        if said == "":
             raise InputError(f"the text {text!r} has no words")
-        one, two = map(self._hear, (Path(first), Path(second)), _load_alike(Path(first), Path(second)))
-        before = self._measure(one, normalise(text) if text else respell(one.heard, two.heard))
-        after = self._measure(two, normalise(text) if text else two.heard)
+        paths = Path(first), Path(second)
+        one, two = (
+            _Sound(path, samples, self._recogniser(samples))
+            for path, samples in zip(paths, _load_alike(*paths), strict=True)
+        )
+        second_text = said or self._hear(two)
+        before = self._measure(one, said or respell(self._hear(one), second_text))
+        after = self._measure(two, second_text)
         comparison = compare_takes(before.take, after.take)
         if not comparison.pairs or not have_words_in_common(before.text, after.text):
             return Verdict(before, after, None, [])
@@ -91,9 +96,9 @@ class Comparer:
         ]
         return Verdict(before, after, float(expit(logit)), words)
 
-    def _hear(self, path: Path, samples: Samples) -> _Sound:
-        posteriors, info = self._recogniser(samples), self._recogniser.info
-        return _Sound(path, samples, posteriors, search(posteriors.tokens, info.pieces, info.blank)[0].text)
+    def _hear(self, sound: _Sound) -> str:
+        info = self._recogniser.info
+        return search(sound.posteriors.tokens, info.pieces, info.blank)[0].text
 
     def _measure(self, sound: _Sound, text: str) -> Recording:
         take, seconds = NO_WORDS, len(sound.samples) / SAMPLE_RATE

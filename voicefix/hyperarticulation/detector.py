@@ -11,7 +11,7 @@ from safetensors.numpy import load, save
 from scipy.special import expit
 
 from voicefix.errors import InputError
-from voicefix.files import read_json, replace_text, write_json
+from voicefix.files import read_versioned, replace_text, write_json
 from voicefix.hyperarticulation.features import PAIR_FEATURES, STRESS_FEATURES
 from voicefix.training.logistic import Array, apply_logistic
 
@@ -60,8 +60,7 @@ class Detector:
     def read(cls, folder: Path) -> "Detector":
         if not (folder / "detector.json").is_file():
             raise InputError(f"{folder} is no detector; stage 4 writes hyperarticulation_detectors/final")
-        if (found := read_json(folder / "detector.json").get("format")) != FORMAT:
-            raise InputError(f"{folder}: written in format {found}; upgrade voicefix to read it")
+        read_versioned(folder / "detector.json", FORMAT)
         try:
             trees, stress = (
                 lightgbm.Booster(model_str=path.read_text(encoding="utf-8")) if path.exists() else None

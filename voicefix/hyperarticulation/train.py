@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -31,12 +31,12 @@ class _Round:
     scored: Mask
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Outcome:
-    detectors: dict[str, Detector] = field(default_factory=dict)
-    final: str = ""
-    out_of_fold: Array = field(default_factory=lambda: np.empty(0))  # final's logits for the round's train
-    stress: Array = field(default_factory=lambda: np.empty(0))  # for every paired word; out of fold in train
+    detectors: dict[str, Detector]
+    final: str
+    out_of_fold: Array  # final's logits for the round's train
+    stress: Array  # for every paired word; out of fold in train
 
 
 def train_detectors(source: Path, output: Path, config: DetectorConfig, seed: int, jobs: int) -> None:

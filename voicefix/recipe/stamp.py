@@ -4,8 +4,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from voicefix.errors import InputError
-from voicefix.files import read_json, write_json
+from voicefix.files import read_versioned, write_json
 from voicefix.fingerprint import FileSet
 
 STAMP_FILE = ".stamp.json"
@@ -27,12 +26,7 @@ class Stamp:
     @classmethod
     def read(cls, folder: Path) -> "Stamp | None":
         path = folder / STAMP_FILE
-        if not path.exists():
-            return None
-        record = read_json(path)
-        if record.get("format") != FORMAT:
-            raise InputError(f"{path}: written in format {record.get('format')}; upgrade voicefix to read it")
-        return cls(**record)
+        return cls(**read_versioned(path, FORMAT)) if path.exists() else None
 
     def write(self, folder: Path) -> None:
         write_json(folder / STAMP_FILE, asdict(self))
