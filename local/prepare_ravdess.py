@@ -19,6 +19,10 @@ from voicefix.recipe.prepare import preparation_step
 SOURCE = "https://zenodo.org/record/1188976/files/Audio_Speech_Actors_01-24.zip"
 ARCHIVE = "Audio_Speech_Actors_01-24.zip"
 CREDIT = "RAVDESS: Livingstone and Russo, 2018 (CC BY-NC-SA 4.0)."
+DESIGN_FOLDS = (
+    "The features and settings of `extended` were chosen on the test scores of folds 0 and 1, so its overall"
+    " figure and `final`'s may be optimistic: read folds 2 and 3. The simulator was checked on fold 0."
+)
 SENTENCES = {"01": "kids are talking by the door", "02": "dogs are sitting by the door"}
 # Audio only, speech, emotion (neutral, 01, has no strong take), intensity, sentence, repetition, actor.
 TAKE = re.compile(r"03-01-(0[2-8])-(0[12])-(0[12])-(0[12])-(\d\d)\.(?:wav|flac)", re.IGNORECASE)
@@ -43,7 +47,7 @@ def build(args: Namespace, output: Path) -> None:
         turns.append(with_audio(Turn(name, name, f"actor{actor}", reference=SENTENCES[sentence]), path))
     pairs = [pair for name in sorted(paths) for pair in pairs_from(name) if pair.second in paths]
     step.found_inputs([folder])
-    write_corpus(output, CorpusInfo("acted", CREDIT), {"test": turns}, {"test": pairs})
+    write_corpus(output, CorpusInfo("acted", f"{CREDIT} {DESIGN_FOLDS}"), {"test": turns}, {"test": pairs})
 
 
 def find_corpus(args: Namespace) -> Path:
