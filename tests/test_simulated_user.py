@@ -36,7 +36,19 @@ def test_a_rightly_heard_user_repeats_steers_or_moves_on():
 
 def test_a_repair_holds_the_misheard_word():
     pairs = [pair for pair in reactions(lambda text: text + "x") if pair[1].relation == "repair"]
-    assert len(pairs) > 50
+    assert {after.form for _, after in pairs} == {"bare", "opener", "contrast", "spelled"}
     for before, after in pairs:
-        assert [after.text.split()[place] for place in after.misheard] == before.text.split()[-1:]
+        word = before.text.split()[-1]
+        if after.form == "spelled":
+            assert " ".join(word) in after.text
+        else:
+            assert [after.text.split()[place] for place in after.misheard] == [word]
         assert after.request == before.text != after.text
+
+
+def test_a_similar_request_is_a_new_one():
+    similar = [pair for pair in reactions(str) if pair[1].form == "similar"]
+    assert len(similar) > 20
+    assert all(
+        after.relation == "new" and after.request == after.text != before.text for before, after in similar
+    )

@@ -76,6 +76,3 @@ intents:
     phrasings: ["turn on the {room} lights", "turn off the {room} lights", "dim the lights in the {room}",
                 "switch off the lamp in the {room}", "make the {room} brighter"]
     extensions: ["at {time}", "in {length}", "and the {room}"]
-
-# Said before the misheard words in some partial repeats.
-repair_openers: ["no", "no i said", "i said", "i meant"]

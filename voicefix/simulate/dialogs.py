@@ -1,5 +1,6 @@
 """Play out dialogs between the simulated user and a real recogniser."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,14 +18,12 @@ from voicefix.corpus.turn import SPLITS, Turn
 from voicefix.parallel import parallel_map
 from voicefix.simulate.channel import Room
 from voicefix.simulate.effort import Effort, retake
-from voicefix.simulate.requests import RequestGrammar
+from voicefix.simulate.requests import Requests
 from voicefix.simulate.user import SimulatedUser, Utterance
 from voicefix.simulate.vocoder import Vocoder
 from voicefix.simulate.voice import Speaker, fetch_voice, speak
 
-SPLIT_OF_DIALOG = ("train", "dev", "test", "train", "train")  # in turn
 WARPS = {"train": (0.9, 0.94, 0.98, 1.0, 1.04, 1.1), "dev": (0.92, 1.02, 1.08), "test": (0.96, 1.06, 1.12)}
-VOICE_WEIGHTS = {"ljspeech": 9, "john": 9, "cori": 2}  # cori takes seven times as long to speak
 TURNS = (3, 5)
 SLOWNESS = (0.9, 1.15)  # of a dialog
 SNR_DB = (15.0, 35.0)
@@ -33,20 +32,28 @@ REPLY_SECONDS = (2.0, 6.0)
 
 
 @dataclass(frozen=True)
+class Script:
+    requests: Mapping[str, Requests]  # for each split
+    split_of_dialog: Sequence[str]  # in turn
+    voice_weights: Mapping[str, int]
+
+
+@dataclass(frozen=True)
 class _Plan:
     id: str
     split: str
+    speaker: Speaker
 
 
 def simulate_dialogs(
-    grammar: Path, count: int, audio: AudioFolder, posteriors: Path, jobs: int
+    script: Script, count: int, audio: AudioFolder, posteriors: Path, jobs: int
 ) -> tuple[dict[str, list[Turn]], dict[str, list[Pair]]]:
     """Write the sound and its posteriors, and return turns and pairs. A dialog depends on its id alone."""
-    plans = [_Plan(f"dialog{n:04d}", SPLIT_OF_DIALOG[n % len(SPLIT_OF_DIALOG)]) for n in range(count)]
-    for voice in sorted({_draw_speaker(plan).voice for plan in plans}):
+    plans = [_plan(script, number) for number in range(count)]
+    for voice in sorted({plan.speaker.voice for plan in plans}):
         fetch_voice(voice)
     model = fetch_model(SMALL_MODEL)
-    worker = partial(_Stage, grammar, model, audio, PosteriorStore.create(posteriors, model))
+    worker = partial(_Stage, script, model, audio, PosteriorStore.create(posteriors, model))
     splits: dict[str, list[Turn]] = {split: [] for split in SPLITS}
     pairs: dict[str, list[Pair]] = {split: [] for split in SPLITS}
     for plan, (turns, repeats) in zip(plans, parallel_map(worker, plans, jobs, "dialogs"), strict=True):
@@ -55,26 +62,27 @@ def simulate_dialogs(
     return splits, pairs
 
 
-def _draw_speaker(plan: _Plan) -> Speaker:
-    random = Random(f"speaker of {plan.id}")
-    (voice,) = random.choices(list(VOICE_WEIGHTS), list(VOICE_WEIGHTS.values()))
-    return Speaker(voice, random.choice(WARPS[plan.split]))
+def _plan(script: Script, number: int) -> _Plan:
+    name, split = f"dialog{number:04d}", script.split_of_dialog[number % len(script.split_of_dialog)]
+    random = Random(f"speaker of {name}")
+    (voice,) = random.choices(list(script.voice_weights), list(script.voice_weights.values()))
+    return _Plan(name, split, Speaker(voice, random.choice(WARPS[split])))
 
 
 class _Stage:
-    def __init__(self, grammar: Path, model: Path, audio: AudioFolder, store: PosteriorStore) -> None:
+    def __init__(self, script: Script, model: Path, audio: AudioFolder, store: PosteriorStore) -> None:
         # Only workers pay for importing torch.
         from voicefix.asr.aligner import Aligner
         from voicefix.asr.recogniser import Recogniser
 
-        self._grammars = {split: RequestGrammar(grammar, split) for split in SPLITS}
+        self._requests = script.requests
         self._recogniser, self._aligner = Recogniser(model), Aligner(model)
         self._audio, self._store = audio, store
 
     def __call__(self, plan: _Plan) -> tuple[list[Turn], list[Pair]]:
-        user = SimulatedUser(self._grammars[plan.split], Random(plan.id))
+        user = SimulatedUser(self._requests[plan.split], Random(plan.id))
         random = np.random.default_rng(list(plan.id.encode()))
-        speaker, room, slowness = _draw_speaker(plan), Room.draw(random, SNR_DB), random.uniform(*SLOWNESS)
+        speaker, room, slowness = plan.speaker, Room.draw(random, SNR_DB), random.uniform(*SLOWNESS)
         turns: list[Turn] = []
         pairs, clock, was_effortful = [], 0.0, False
         for number in range(1, random.integers(*TURNS, endpoint=True) + 1):
@@ -85,9 +93,8 @@ class _Stage:
             start = round(clock + random.uniform(*REPLY_SECONDS), 2)
             clock = round(start + len(speech) / SAMPLE_RATE, 2)
             turn = Turn(f"{plan.id}-{number}", plan.id, speaker.name, start, clock, user.prompt)
-            turn = replace(
-                turn, reference=said.text, labels={"relation": said.relation, "request": said.request}
-            )
+            labels = {"relation": said.relation, "request": said.request, "form": said.form}
+            turn = replace(turn, reference=said.text, labels=labels)
             turn, heard = self._hear(turn, room.record(speech, random))
             # Of two effortful takes, neither is known to be the more so.
             if said.relation in ("repeat", "repair") and not (said.effortful and was_effortful):

@@ -1,10 +1,11 @@
-"""Draw assistant requests from a small grammar of phrasings and slot values."""
+"""What a simulated user asks for: requests drawn from a small grammar, or from a list."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Protocol
 
 from voicefix.files import read_yaml
 
@@ -16,14 +17,28 @@ _SLOT = re.compile(r"\{(\w+)\}")
 @dataclass(frozen=True)
 class Request:
     text: str
-    extension: str  # what a steer would add
+    extension: str  # what a steer would add, if anything
+    similar: str  # the text with another value in a slot, if it has one
     reply: str  # how the assistant's answer starts
+
+
+class Requests(Protocol):
+    def draw(self, random: Random) -> Request: ...
+
+
+@dataclass(frozen=True)
+class RequestList:
+    """Each of the groups is drawn from equally often."""
+
+    groups: Sequence[Sequence[Request]]
+
+    def draw(self, random: Random) -> Request:
+        return random.choice(random.choice(self.groups))
 
 
 class RequestGrammar:
     def __init__(self, path: Path, split: str) -> None:
         grammar = read_yaml(path)
-        self.repair_openers: list[str] = grammar["repair_openers"]
         self._slots = {name: _entries_for(split, values) for name, values in grammar["slots"].items()}
         self._intents = [
             intent | {"phrasings": _entries_for(split, intent["phrasings"])}
@@ -32,11 +47,12 @@ class RequestGrammar:
 
     def draw(self, random: Random) -> Request:
         intent = random.choice(self._intents)
-        text, extension = (
-            _SLOT.sub(lambda slot: random.choice(self._slots[slot[1]]), random.choice(intent[part]))
-            for part in ("phrasings", "extensions")
+        phrasing = random.choice(intent["phrasings"])
+        text, extension, similar = (
+            _SLOT.sub(lambda slot: random.choice(self._slots[slot[1]]), pattern)
+            for pattern in (phrasing, random.choice(intent["extensions"]), phrasing)
         )
-        return Request(text, extension, intent["reply"])
+        return Request(text, extension, "" if similar == text else similar, intent["reply"])
 
 
 def _entries_for(split: str, entries: Sequence[str]) -> list[str]:

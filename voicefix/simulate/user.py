@@ -3,16 +3,15 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from rapidfuzz.distance import Levenshtein
-
-from voicefix.simulate.requests import RequestGrammar
+from voicefix.scoring.differences import differences
+from voicefix.simulate.repairs import VARIED, word_repair
+from voicefix.simulate.requests import Request, Requests
 
 # Weights of each reaction. A user also repeats what was heard rightly, as DSTC2's callers often do.
-AFTER_AN_ERROR = {"repeat": 35, "repair": 30, "steer": 10, "new": 25}
-AFTER_NO_ERROR = {"repeat": 30, "steer": 35, "new": 35}
+# A similar request is a new one that differs from the last in one slot.
+AFTER_AN_ERROR = {"repeat": 25, "repair": 40, "steer": 10, "similar": 10, "new": 15}
+AFTER_NO_ERROR = {"repeat": 30, "steer": 30, "similar": 15, "new": 25}
 MOST_FOLLOW_UPS = 2  # for one request
-CONTEXT_WORDS = {0: 60, 1: 30, 2: 10}  # said again before the misheard ones, with weights
-OPENER_SHARE = 0.25
 EFFORT_AFTER_AN_ERROR, EFFORT_AFTER_NO_ERROR = 0.7, 0.15  # shares of the repeats and repairs
 
 
@@ -21,6 +20,7 @@ class Utterance:
     text: str
     relation: str  # new, repeat, repair or steer
     request: str  # all that the user means by now
+    form: str  # the relation, or which kind of repair or of new request it is
     misheard: tuple[int, ...] = ()  # the words of `text` that came out wrong in the turn before
     effortful: bool = False
 
@@ -28,48 +28,46 @@ class Utterance:
 class SimulatedUser:
     """`utterance` is what the user says next, and `prompt` what the assistant said before it."""
 
-    def __init__(self, grammar: RequestGrammar, random: Random) -> None:
-        self._grammar, self._random = grammar, random
+    def __init__(self, requests: Requests, random: Random) -> None:
+        self._requests, self._random = requests, random
         self.prompt = "How can I help?"
-        self.utterance = self._start_request()
+        self.utterance = self._start(requests.draw(random), "new")
 
     def react(self, heard: str) -> None:
-        said = self.utterance
-        self.prompt = f"{self._request.reply}: {heard}" if heard else "Sorry, I did not catch that."
+        said, request = self.utterance, self._request
+        self.prompt = f"{request.reply}: {heard}" if heard else "Sorry, I did not catch that."
         weights = dict(AFTER_NO_ERROR if heard == said.text else AFTER_AN_ERROR)
-        if said.request != self._request.text:
-            del weights["steer"]  # its one extension is spent
+        if said.request != request.text or not request.extension:
+            del weights["steer"]  # a request has one extension at most
+        if not request.similar:
+            del weights["similar"]
+        if said.relation == "repair":
+            weights.pop("repair", None)  # its wording is no part of the request, so it is not cut down
         (reaction,) = self._random.choices(list(weights), list(weights.values()))
         self._follow_ups += 1
-        if reaction == "new" or self._follow_ups > MOST_FOLLOW_UPS:
-            self.utterance = self._start_request()
+        if reaction == "similar":
+            self.utterance = self._start(replace(request, text=request.similar, similar=""), "similar")
+        elif reaction == "new" or self._follow_ups > MOST_FOLLOW_UPS:
+            self.utterance = self._start(self._requests.draw(self._random), "new")
         elif reaction == "steer":
-            extension = self._request.extension
-            self.utterance = Utterance(extension, "steer", f"{said.request} {extension}")
+            extended = f"{said.request} {request.extension}"
+            self.utterance = Utterance(request.extension, "steer", extended, "steer")
         else:
-            again = self._say_again(said, misheard_words(said.text, heard), reaction == "repair")
             share = EFFORT_AFTER_NO_ERROR if heard == said.text else EFFORT_AFTER_AN_ERROR
+            again = self._say_again(said, heard.split(), reaction == "repair")
             self.utterance = replace(again, effortful=self._random.random() < share)
 
-    def _start_request(self) -> Utterance:
-        self._request = self._grammar.draw(self._random)
-        self._follow_ups = 0
-        return Utterance(self._request.text, "new", self._request.text)
+    def _start(self, request: Request, form: str) -> Utterance:
+        self._request, self._follow_ups = request, 0
+        return Utterance(request.text, "new", request.text, form)
 
-    def _say_again(self, said: Utterance, misheard: list[int], in_part: bool) -> Utterance:
+    def _say_again(self, said: Utterance, heard: list[str], in_part: bool) -> Utterance:
         words = said.text.split()
-        # A repair is not cut down further, since its opener is no part of the request.
-        if in_part and misheard and said.relation != "repair":
-            (context,) = self._random.choices(list(CONTEXT_WORDS), list(CONTEXT_WORDS.values()))
-            start, end = max(0, misheard[0] - context), misheard[-1] + 1
-            if end - start < len(words):
-                opens = self._random.random() < OPENER_SHARE
-                opener = self._random.choice(self._grammar.repair_openers).split() if opens else []
-                places = tuple(len(opener) + index - start for index in misheard)
-                return Utterance(" ".join(opener + words[start:end]), "repair", said.request, places)
-        return Utterance(said.text, "repeat", said.request, tuple(misheard))
-
-
-def misheard_words(said: str, heard: str) -> list[int]:
-    edits = Levenshtein.editops(said.split(), heard.split())
-    return [edit.src_pos for edit in edits if edit.tag != "insert"]
+        errors = [error for error in differences(words, heard) if error.end > error.start]
+        if in_part and errors:
+            worst = max(errors, key=lambda error: len("".join(words[error.start : error.end])))
+            repair = word_repair(words, heard, worst, VARIED, self._random)
+            if repair.text != said.text:
+                return Utterance(repair.text, "repair", said.request, repair.form, repair.misheard)
+        misheard = tuple(place for error in errors for place in range(error.start, error.end))
+        return Utterance(said.text, "repeat", said.request, "repeat", misheard)
