@@ -3,23 +3,24 @@
 #
 # Usage: ./run.sh [options]
 #
-# Stages: 0 prepare, 1 decode, 2 align, 3 prosody, 4 hyperarticulation, 7 rescore, 8 report.
+# Stages: 0 prepare, 1 decode, 2 align, 3 prosody, 4 hyperarticulation, 5 repair, 7 rescore, 8 report.
 # Without --stage, a run resumes: it skips each step whose inputs, options and source are unchanged.
 # A corpus's options are remembered between runs. See docs/recipe.md.
 set -euo pipefail
 root=$(cd "$(dirname "$0")" && pwd)
 
-corpus=mini            # mini, an4, dstc2, dstc2_batch, ravdess, or any other name for your own corpus
+corpus=mini            # mini, an4, dstc2, dstc2_batch, ravdess, topv2, or any other name for your own
 corpus_dir=            # where the corpus lies; a public one is downloaded if this is not given
 work_dir=.             # data/, exp/ and download/ go here
 stage=                 # run this stage (number or name) and the later ones again
 stop_stage=8           # the last stage to run
+skip_stages=           # stages to leave out: repair, rescore, or both in quotes
 config=                # a file of name=value lines; the command line wins over it
 nj=$(nproc)            # parallel jobs
 cmd=local              # where the jobs run; local is the one choice
-device=cpu             # where the recogniser runs: cpu, cuda or auto
+device=cpu             # where the recogniser runs and the networks train: cpu, cuda or auto
 prepare_opts=          # options for the corpus's preparation script
-asr=nvidia/parakeet-ctc-0.6b  # a Hugging Face CTC model, by name or folder; mini has its own default
+asr=nvidia/parakeet-ctc-0.6b  # a Hugging Face CTC model, by name or folder; simulated corpora have their own
 precision=int8         # int8 (ONNX Runtime) or float32 (transformers)
 nbest=10               # hypotheses to keep for each turn
 lm=none                # first-pass language model: none, train or an ARPA file
@@ -30,6 +31,7 @@ f0=praat               # pitch tracker: praat or world
 pair_labels=auto       # what the detector learns from: corpus, simulated or weak labels; auto tries them in turn
 simulated_turns=600    # how many turns to simulate pairs from
 detector_config=       # the detectors' settings, in place of egs/hyperarticulation/conf/detector.yaml
+repair_config=         # a folder whose files replace those of the same names in egs/repair/conf
 rescore_config=        # LambdaMART's settings, in place of egs/rescore/conf/lambdamart.yaml
 extra_train=           # another corpus in the work folder, whose train split is added to this one's
 seed=0                 # seed for training and for the bootstrap
@@ -41,7 +43,8 @@ stage_options=(
   [2]="aligner align_to"
   [3]="f0"
   [4]="pair_labels simulated_turns detector_config seed"
-  [7]="rescore_config extra_train"
+  [5]="skip_stages repair_config extra_train"
+  [7]="rescore_config"
 )
 
 . "$root/utils/parse_options.sh"
@@ -62,6 +65,7 @@ parse_options "$@"
 resolve_stage stage
 resolve_stage stop_stage
 expect_value stop_stage "[${stage:-0}-8]" "a stage that is not before --stage"
+resolve_skipped_stages
 expect_value nj '[1-9][0-9]*' "a positive number"
 expect_value seed '[0-9]{1,9}' "a whole number of up to 9 digits"
 expect_value cmd 'local|run\.pl' local
@@ -69,7 +73,8 @@ expect_value device 'cpu|cuda|auto' "cpu, cuda or auto"
 expect_value align_to 'hypothesis|reference' "hypothesis or reference"
 expect_value f0 'praat|world' "praat or world"
 expect_value pair_labels 'auto|corpus|simulated|weak' "auto, corpus, simulated or weak"
-make_absolute corpus_dir asr lm aligner detector_config rescore_config
+make_absolute corpus_dir asr lm aligner detector_config repair_config rescore_config
+extra=(${extra_train:+--extra-data "$work_dir/data/$extra_train" --extra-exp "$work_dir/exp/$extra_train"})
 
 "$root/utils/setup.sh"
 . "$root/path.sh"
@@ -111,12 +116,16 @@ if begin_stage hyperarticulation; then
     --aligner "$aligner" --precision "$precision" --f0 "$f0" "$data" "$exp"
 fi
 
+if begin_stage repair; then
+  "$root/egs/repair/run.sh" --nj "$nj" --device "$device" --seed "$seed" --repair-config "$repair_config" \
+    "${extra[@]}" "$data" "$exp"
+fi
+
 if begin_stage rescore; then
   "$root/egs/rescore/run.sh" --nj "$nj" --seed "$seed" --ranker-config "$rescore_config" \
-    --extra-data "${extra_train:+$work_dir/data/$extra_train}" \
-    --extra-exp "${extra_train:+$work_dir/exp/$extra_train}" "$data" "$exp"
+    "${extra[@]}" "$data" "$exp"
 fi
 
 if begin_stage report; then
-  report.py --command "$(full_command)" "$data" "$exp"
+  report.py --command "$(full_command)" --skipped "${skipped_stages[*]}" "$data" "$exp"
 fi

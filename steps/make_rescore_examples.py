@@ -22,20 +22,16 @@ step.input("decode", "*/nbest.jsonl", help="from decode.py")
 
 
 def build(args: Namespace, output: Path) -> None:
-    from voicefix.corpus.first_pass import read_decoded_turns
+    from voicefix.corpus.detections import read_detected_turns
     from voicefix.corpus.manifests import read_turns
     from voicefix.corpus.pairs import read_pairs
-    from voicefix.corpus.turn import SPLITS, Turn
-    from voicefix.rescore.effort import with_effort
+    from voicefix.corpus.turn import SPLITS
     from voicefix.rescore.examples import make_examples
-
-    def read(data: Path, decode: Path, detections: Path | None, split: str) -> list[Turn]:
-        return with_effort(read_decoded_turns(data, decode, split), detections, split)
 
     if read_pairs(args.data / "test") and not read_turns(args.data / "train"):
         raise NotApplicable("the corpus has only labelled pairs, and no train split")
-    splits = {split: read(args.data, args.decode, args.detections, split) for split in SPLITS}
-    extra = read(*args.extra_train, split="train") if args.extra_train else []  # type: ignore[misc]
+    splits = {split: read_detected_turns(args.data, args.decode, args.detections, split) for split in SPLITS}
+    extra = read_detected_turns(*args.extra_train, split="train") if args.extra_train else []  # type: ignore[misc]
     make_examples(splits, extra, output, args.nj)
 
 

@@ -15,11 +15,12 @@ from voicefix.report.text import experiment_page, terminal_summary
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--command", default="# the steps were run by hand", help="the command to record")
+    parser.add_argument("--skipped", default="", help="tasks to leave out, with spaces between")
     parser.add_argument("data", type=Path, help="a prepared corpus")
     parser.add_argument("exp", type=Path, help="its experiment folder, after stage 7")
     args = parser.parse_args()
     with plain_errors(), logging_to(args.exp / "log" / "report.log"):
-        results = gather_results(args.data, args.exp, args.command)
+        results = gather_results(args.data, args.exp, args.command, args.skipped.split())
         write_json(args.exp / "results.json", results)
         replace_text(args.exp / "RESULTS.md", experiment_page(results))
     print(terminal_summary(results))

@@ -14,7 +14,8 @@ step.input("examples", needed=True, help="from make_rescore_examples.py")
 
 
 def build(args: Namespace, output: Path) -> None:
-    from voicefix.rescore.ranker import RankerConfig, train_rankers
+    from voicefix.rescore.ranker import train_rankers
+    from voicefix.training.lambdamart import RankerConfig
 
     train_rankers(args.examples, output, RankerConfig.read(args.config), args.seed, args.nj)
 

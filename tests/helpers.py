@@ -19,8 +19,10 @@ def run(command, folder, ok=True):
     return result
 
 
-def run_recipe(folder, *options, ok=True):
-    return run([ROOT / "run.sh", *options], folder, ok)
+def run_recipe(folder, *options, ok=True, repair=False):
+    """Stage 5 is the slowest, so only the tests that ask for it run it, and with small settings."""
+    stage_5 = ["--repair-config", ROOT / "tests/quick_repair"] if repair else ["--skip-stages", "repair"]
+    return run([ROOT / "run.sh", *stage_5, *options], folder, ok)
 
 
 def steps_run(result):

@@ -11,9 +11,11 @@ from voicefix.corpus.turn import SPLITS, Hypothesis, Turn
 from voicefix.rescore.evaluate import evaluate
 from voicefix.rescore.examples import make_examples
 from voicefix.rescore.features import GROUPS, CandidateEqualsPrevious, FeatureGroup, QuerySimilarity
-from voicefix.rescore.ranker import RankerConfig, train_rankers
-from voicefix.rescore.tables import Examples, read_systems
+from voicefix.rescore.ranker import train_rankers
+from voicefix.rescore.systems import read_systems
 from voicefix.scoring.wer import count_errors
+from voicefix.training.lambdamart import RankerConfig
+from voicefix.training.lists import Examples
 
 
 def turn_with(*texts):

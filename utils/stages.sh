@@ -2,9 +2,12 @@
 # shellcheck disable=SC2048  # each entry of stage_options is a list of names, to be split
 # What run.sh needs around its stages: their selection, the lock, and the memory of a corpus's options.
 
-declare -A stage_numbers=([prepare]=0 [decode]=1 [align]=2 [prosody]=3 [hyperarticulation]=4 [rescore]=7 [report]=8)
+declare -A stage_numbers=(
+  [prepare]=0 [decode]=1 [align]=2 [prosody]=3 [hyperarticulation]=4 [repair]=5 [rescore]=7 [report]=8
+)
 declare -A option_accepted=()  # remembered from earlier runs, or used by a stage that has finished
 running_stage=
+skipped_stages=()
 
 # resolve_stage NAME: replace the stage's name in that option by its number.
 resolve_stage() {
@@ -12,6 +15,20 @@ resolve_stage() {
   [ -n "$value" ] || return 0
   printf -v "$1" %s "${stage_numbers[$value]:-$value}"
   expect_value "$1" '[0-8]' "a number from 0 to 8, or a stage's name (see --help)"
+}
+
+# Fill skipped_stages with names. Only a stage that no later one reads can be left out.
+resolve_skipped_stages() {
+  local -a given
+  local value
+  read -ra given <<<"${skip_stages//,/ }"
+  for value in "${given[@]}"; do
+    case $value in
+      5 | repair) skipped_stages+=(repair) ;;
+      7 | rescore) skipped_stages+=(rescore) ;;
+      *) die "--skip-stages takes 5, repair, 7 or rescore, not '$value'" ;;
+    esac
+  done
 }
 
 lock_experiment() {
@@ -57,7 +74,7 @@ remember_options() {
   trap 'case $? in 1 | 2) save_options option_accepted ;; esac' EXIT
 }
 
-# begin_stage NAME: fails past --stop-stage; otherwise tells the stage's steps when to run again.
+# begin_stage NAME: fails past --stop-stage and for a skipped stage; otherwise tells the stage's steps when to run again.
 begin_stage() {
   local name
   for name in ${running_stage:+${stage_options[running_stage]:-}}; do
@@ -65,6 +82,10 @@ begin_stage() {
   done
   [ "${stage_numbers[$1]}" -le "$stop_stage" ] || return 1
   running_stage=${stage_numbers[$1]}
+  if [[ " ${skipped_stages[*]} " == *" $1 "* ]]; then
+    echo "Stage $running_stage: $1 is left out by --skip-stages" >&2
+    return 1
+  fi
   export VOICEFIX_STAGE=$running_stage VOICEFIX_RERUN=changed
   if [ -n "$stage" ]; then
     if [ "$running_stage" -ge "$stage" ]; then VOICEFIX_RERUN=always; else VOICEFIX_RERUN=never; fi

@@ -1,5 +1,6 @@
 """The `voicefix` command. Slow imports wait until the arguments are known to be good."""
 
+import json
 import logging
 from argparse import Namespace
 from pathlib import Path
@@ -8,6 +9,7 @@ from voicefix.errors import InputError
 from voicefix.recipe.command import log, make_parser, plain_errors
 
 COMPARE = "Tell whether the second of two takes is the more effortful, and how each word changed."
+REPAIR = "Rewrite a misheard request from the turn after it. Prints one line of JSON."
 DEFAULT_PICTURE = Path("compare.png")
 
 
@@ -30,6 +32,12 @@ def main() -> None:
         metavar="FILE",
         help=f"draw the spectrograms as PNG, PDF or SVG [{DEFAULT_PICTURE}]",
     )
+
+    command = commands.add_parser("repair", help=REPAIR, description=REPAIR, allow_abbrev=False)
+    command.set_defaults(run=repair)
+    command.add_argument("first", help="the request, as it was heard")
+    command.add_argument("second", help="what the user said next")
+    command.add_argument("--model", type=Path, required=True, help="from stage 5: repair_models/final")
 
     args = parser.parse_args()
     log.addHandler(logging.StreamHandler())
@@ -55,3 +63,9 @@ def compare(args: Namespace) -> None:
     if args.plot:
         draw(verdict).savefig(args.plot, dpi=120)
         log.info("The picture is in %s", args.plot)
+
+
+def repair(args: Namespace) -> None:
+    from voicefix.repair.repairer import Repairer
+
+    print(json.dumps(vars(Repairer(args.model)(args.first, args.second)), ensure_ascii=False))

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
@@ -21,7 +21,7 @@ _get_worker: Callable[[], Callable[[Any], Any]]
 
 def parallel_map(
     make_worker: Callable[[], Callable[[Item], Result]], items: Sequence[Item], jobs: int, label: str
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Yield worker(item) for each item. Each process calls `make_worker` once, to load its models."""
     jobs = min(jobs, len(items))
     if jobs == 1:

@@ -11,6 +11,7 @@ import numpy as np
 from voicefix.asr.model import INFO_FILE, PROCESSOR_FOLDER, ModelInfo, Posteriors, fetch_model
 from voicefix.corpus.audio import UnreadableAudio, load_samples
 from voicefix.corpus.turn import Audio, Turn
+from voicefix.device import choose_device
 from voicefix.errors import InputError
 from voicefix.files import write_lines
 from voicefix.parallel import parallel_map, threads_per_job
@@ -66,7 +67,7 @@ def compute_posteriors(
     reuse: Sequence[Path],
 ) -> None:
     """Fill `output`. What a folder in `reuse` holds from the same model is taken from there."""
-    device = _choose_device(device)
+    device = choose_device(device)
     if device == "cuda":
         precision, jobs = "float32", 1
     model_folder = fetch_model(name, precision)
@@ -80,16 +81,6 @@ def compute_posteriors(
     for audio, fault in zip(pending, parallel_map(worker, pending, jobs, "recognising"), strict=True):
         if fault:
             log.warning("turn %s counts as empty: %s", audio.recording["id"], fault)
-
-
-def _choose_device(device: str) -> str:
-    if device == "cpu":
-        return device
-    import torch
-
-    if device == "cuda" and not torch.cuda.is_available():
-        raise InputError("--device cuda needs a GPU, and torch finds none")
-    return "cuda" if torch.cuda.is_available() else "cpu"
 
 
 def _borrow(digest: str, earlier: Sequence[PosteriorStore], store: PosteriorStore) -> bool:

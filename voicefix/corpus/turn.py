@@ -49,6 +49,7 @@ class Turn:
     words: tuple[Word, ...] | None = None
     phones: tuple[Word, ...] | None = None  # in ARPAbet
     effort: float | None = None  # the probability that it is more effortful than the previous turn
+    stress: tuple[float | None, ...] | None = None  # for each word of the 1-best, against that turn
     reference: str | None = None
     parse: str | None = None
     labels: dict[str, Any] = field(default_factory=dict)  # what a simulator knows to be true

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -43,6 +43,7 @@ class _Line(Record):
     audio: str | None = None
     reference: Text | None = None
     parse: str | None = None
+    relation: Literal["new", "repeat", "repair", "steer"] | None = None
 
 
 class TurnLogReader:
@@ -86,6 +87,7 @@ class TurnLogReader:
             nbest=_read_list(line),
             reference=None if line.reference is None else _read_words(line.reference),
             parse=line.parse,
+            labels={"relation": line.relation} if line.relation else {},
         )
         if not line.audio:
             return turn

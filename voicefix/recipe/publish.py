@@ -43,6 +43,17 @@ def replacing(folder: Path) -> Iterator[Path]:
         _settle(folder)
 
 
+@contextmanager
+def resumable(folder: Path, digest: str) -> Iterator[Path]:
+    """Yield a path for checkpoints, kept if the block fails. Those of any other `digest` are dropped."""
+    kept = _beside(folder, "resume")
+    for other in kept.glob("*"):
+        if other.name != digest:
+            shutil.rmtree(other)
+    yield kept / digest
+    shutil.rmtree(kept, ignore_errors=True)
+
+
 def _settle(folder: Path) -> None:
     old = _beside(folder, "old")
     if old.exists() and not folder.exists():

@@ -1,5 +1,6 @@
 """The record, inside an output folder, of what the folder was made from."""
 
+import hashlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,12 @@ class Stamp:
 
     def write(self, folder: Path) -> None:
         write_json(folder / STAMP_FILE, asdict(self))
+
+    @property
+    def digest(self) -> str:
+        """Of all that shapes the output."""
+        contents = {name: content for name, (_, content) in self.inputs.items()}
+        return hashlib.sha256(repr([self.options, contents, self.sources]).encode()).hexdigest()[:16]
 
     def missing_outputs(self, folder: Path) -> list[str]:
         return [name for name in self.outputs if not (folder / name).exists()]

@@ -31,6 +31,7 @@ class Step:
         self._needed: list[str] = []
         self._found: set[str] = set()
         self._names_own_files = False
+        self.checkpoints = Path()  # during a build: a folder that outlives a kill, while nothing else changes
         self.setting(
             "--rerun",
             choices=["changed", "always", "never"],
@@ -51,6 +52,11 @@ class Step:
 
     def parallel(self) -> None:
         self.setting("--nj", type=positive_int, default=len(os.sched_getaffinity(0)), help="parallel jobs")
+
+    def trains(self) -> None:
+        """The options of a step that trains a network."""
+        self.option("--seed", type=int, default=0, help="seed for training")
+        self.setting("--device", choices=["cpu", "cuda", "auto"], default="cpu", help="where it trains")
 
     def input(self, name: str, pattern: str = "*", needed: bool = False, **details: Any) -> None:
         """Files or folders whose content shapes the output; within a folder, those that match `pattern`.
@@ -136,7 +142,10 @@ class Step:
         started = time.monotonic()
         digests, packages = sources.trace_imports(_script())
         stamp = Stamp(_script().name, self._option_values(args), _fingerprints(inputs), digests, packages={})
-        with publish.replacing(folder) as partial:
+        with (
+            publish.resumable(folder, stamp.digest) as self.checkpoints,
+            publish.replacing(folder) as partial,
+        ):
             try:
                 for earlier in (Stamp.read(getattr(args, name)) for name in self._needed):
                     if earlier and earlier.skipped:

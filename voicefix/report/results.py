@@ -1,6 +1,7 @@
 """Gather an experiment's figures, and what they were made with, as `results.json` holds them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,13 @@ from voicefix.report.text import TASKS
 FORMAT = 1
 
 
-def gather_results(data: Path, exp: Path, command: str) -> dict[str, Any]:
+def gather_results(data: Path, exp: Path, command: str, left_out: Sequence[str]) -> dict[str, Any]:
     info = read_info(data)
     folders = {"prepare": data} | {
         p.name: p for p in sorted(exp.iterdir()) if p.is_dir() and p.name[0] != "."
     }
+    # What an earlier run left of a task that is now left out may be out of date.
+    folders = {name: folder for name, folder in folders.items() if name.partition("_")[0] not in left_out}
     stamps = {name: stamp for name, folder in folders.items() if (stamp := Stamp.read(folder))}
     versions = defaultdict(set)
     for stamp in stamps.values():
@@ -29,11 +32,12 @@ def gather_results(data: Path, exp: Path, command: str) -> dict[str, Any]:
         "kind": info.kind,
         "credit": info.credit,
         "first_pass": " ".join(line for _, line in read_lines(exp / "decode" / "first_pass")),
-        **{task: _scores(exp / task) for task in TASKS},
+        **{task: None if task in left_out else _scores(exp / task) for task in TASKS},
         "unaligned_turns": {
             path.parent.name: len([*read_lines(path)]) for path in sorted(exp.glob("align/*/failed"))
         },
-        "skipped_steps": {name: stamp.skipped for name, stamp in stamps.items() if stamp.skipped},
+        "skipped_steps": {name: stamp.skipped for name, stamp in stamps.items() if stamp.skipped}
+        | dict.fromkeys(left_out, "--skip-stages leaves it out"),
         "steps_with_older_source": [name for name, stamp in stamps.items() if changed_sources(stamp.sources)],
         "command": command,
         "commit": current_commit(),

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from voicefix.report import hyperarticulation, rescore
+from voicefix.report import hyperarticulation, repair, rescore
 from voicefix.report.markup import Results, bullets, plain, shell_block
 
-TASKS = {"hyperarticulation": hyperarticulation, "rescore": rescore}  # by their keys in results.json
+# By their keys in results.json.
+TASKS = {"hyperarticulation": hyperarticulation, "repair": repair, "rescore": rescore}
 
 
 def terminal_summary(results: Results) -> str:
@@ -45,8 +46,8 @@ def _provenance(results: Results) -> Iterator[str]:
 
 def _notes(results: Results) -> Iterator[str]:
     for name, task in TASKS.items():
-        if not results[name]:
-            yield f"{task.TITLE} is skipped: {results['skipped_steps'][name]}."
+        if reason := results["skipped_steps"].get(name):
+            yield f"{task.TITLE} is skipped: {reason}."
     if unaligned := sum(results["unaligned_turns"].values()):
         yield f"Turns that could not be aligned, and stay in every score: {unaligned:,}."
     if older := results["steps_with_older_source"]:

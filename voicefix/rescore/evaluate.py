@@ -16,9 +16,10 @@ from voicefix.errors import InputError
 from voicefix.files import write_json
 from voicefix.progress import track
 from voicefix.rescore.ranker import rank
-from voicefix.rescore.tables import Examples, System, read_systems
+from voicefix.rescore.systems import System, read_systems
 from voicefix.scoring.bootstrap import compare_systems
 from voicefix.scoring.wer import write_scores
+from voicefix.training.lists import Examples
 
 Choices = dict[str, NDArray[np.int64]]  # for each system, the place that it chooses in each list
 

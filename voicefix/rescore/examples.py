@@ -1,6 +1,5 @@
 """Turn N-best lists into ranking examples. Training turns are described out of fold."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,14 +8,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from voicefix.corpus.extra import apart_from
 from voicefix.corpus.folds import FOLDS, assign_folds
 from voicefix.corpus.turn import Turn, previous_turns
 from voicefix.parallel import parallel_map
 from voicefix.rescore.features import GROUPS, FeatureGroup
-from voicefix.rescore.tables import NO_REFERENCE, Examples, System, write_systems
+from voicefix.rescore.systems import System, write_systems
 from voicefix.scoring.wer import word_errors
-
-log = logging.getLogger(__name__)
+from voicefix.training.lists import NO_REFERENCE, Examples
 
 Query = tuple[Turn, Turn | None]  # a turn and the one before it
 Columns = dict[tuple[str, str], NDArray[np.float32]]  # by system and feature
@@ -38,7 +37,7 @@ def make_examples(
 ) -> None:
     """`extra` is another corpus's train split."""
     queries = {split: _queries(turns) for split, turns in splits.items()}
-    queries["train"] += _queries(_apart_from(extra, [*splits["dev"], *splits["test"]]))
+    queries["train"] += _queries(apart_from(extra, [*splits["dev"], *splits["test"]]))
     queries["train"] = [query for query in queries["train"] if query[0].reference is not None]
     has_dialogs = any(previous for _, previous in queries["train"])
     groups = [group for group in GROUPS if has_dialogs or not group.needs_previous_turn]
@@ -63,17 +62,6 @@ def make_examples(
 
 def _queries(turns: Sequence[Turn]) -> list[Query]:
     return list(zip(turns, previous_turns(turns), strict=True))
-
-
-def _apart_from(extra: Sequence[Turn], held_out: Sequence[Turn]) -> list[Turn]:
-    """Two corpora can be views of the same calls, split differently."""
-    known = {(turn.id, turn.reference) for turn in held_out}
-    shared = {turn.dialog for turn in extra if (turn.id, turn.reference) in known}
-    if shared:
-        log.warning(
-            "%d extra training dialogs are left out, since dev or test holds turns of theirs", len(shared)
-        )
-    return [turn for turn in extra if turn.dialog not in shared]
 
 
 def _batches(queries: Mapping[str, list[Query]]) -> list[_Batch]:

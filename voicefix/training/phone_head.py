@@ -15,7 +15,7 @@ from voicefix.asr.phones import PHONE_FRAME, SILENCE, STATES
 from voicefix.corpus.audio import SAMPLE_RATE, Samples
 from voicefix.corpus.turn import Word
 from voicefix.parallel import parallel_map
-from voicefix.progress import track
+from voicefix.training.loop import Plan, Run, train
 
 EPOCHS = 8
 BATCH, WINDOW = 32, 32  # windows a step, and wav2vec2's frames a window
@@ -27,19 +27,20 @@ Source = Callable[[int], tuple[Samples, Sequence[Word]]]  # from a seed to speec
 def train_phone_head(source: Source, utterances: int, output: Path, jobs: int) -> None:
     examples = list(parallel_map(partial(_Encoder, source), range(utterances), jobs, "encoding"))
     hidden, states = (torch.from_numpy(np.concatenate(part)) for part in zip(*examples, strict=True))
-    torch.manual_seed(0)
+    run = Run()
+    run.start()
     head = PhoneHead()
     head.deviation, head.mean = torch.std_mean(hidden[::7].float(), dim=0)
     steps = max(10, EPOCHS * len(hidden) // (BATCH * WINDOW))
     optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps)
-    for _ in track(range(steps), "steps"):
+
+    def batch_loss(_: int) -> torch.Tensor:
         frames = torch.randint(len(hidden) - WINDOW, (BATCH, 1)) + torch.arange(WINDOW)  # (BATCH, WINDOW)
         scores = head(hidden[frames].float()).flatten(0, 1)
-        optimiser.zero_grad()
-        torch.nn.functional.cross_entropy(scores, states[frames].flatten(), label_smoothing=0.05).backward()
-        optimiser.step()
-        schedule.step()
+        return torch.nn.functional.cross_entropy(scores, states[frames].flatten(), label_smoothing=0.05)
+
+    train(head, Plan("phone_head", steps, batch_loss, optimiser, schedule), run)
     head.save(output, _load_model())
 
 

@@ -1,35 +1,17 @@
 """Ranking examples as they are stored: one row a hypothesis."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from voicefix.files import read_json, write_json
-
 NO_REFERENCE = -1
 
 
 @dataclass(frozen=True)
-class System:
-    name: str
-    title: str
-    columns: list[str]  # the first columns of the feature table
-    skipped: str | None = None  # why the corpus cannot feed it
-
-
-def write_systems(folder: Path, systems: list[System]) -> None:
-    write_json(folder / "systems.json", [asdict(system) for system in systems])
-
-
-def read_systems(folder: Path) -> list[System]:
-    return [System(**record) for record in read_json(folder / "systems.json")]
-
-
-@dataclass(frozen=True)
 class Examples:
-    features: NDArray[np.float32]  # (hypotheses, columns)
+    features: NDArray[np.floating]  # (hypotheses, columns)
     errors: NDArray[np.int64]  # (hypotheses,): word errors, or NO_REFERENCE
     sizes: NDArray[np.int64]  # (turns,): the length of each list
 
@@ -52,6 +34,11 @@ class Examples:
 
     def with_references(self) -> "Examples":
         return self.select(self.errors[self.starts] != NO_REFERENCE)
+
+    @property
+    def informative(self) -> NDArray[np.bool_]:
+        """A list whose hypotheses are all equally wrong teaches no order."""
+        return np.maximum.reduceat(self.errors, self.starts) > np.minimum.reduceat(self.errors, self.starts)
 
     def for_each_row(self, reduction: np.ufunc, values: NDArray) -> NDArray:
         """Reduce `values` over each list, and give the result to each of its rows."""

@@ -1,0 +1,107 @@
+"""What train teaches about a corpus's language and its recogniser's errors, kept in one folder."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from voicefix.corpus.turn import Turn
+from voicefix.files import read_versioned, write_json
+from voicefix.guess.expectation import ExpectationModel, learn_expectation
+from voicefix.guess.lists import list_posteriors, score_scale
+from voicefix.lm.estimate import write_arpa
+from voicefix.lm.model import LanguageModel
+from voicefix.phonetics.confusions import PhoneConfusions, sound_of
+from voicefix.phonetics.search import SoundIndex
+from voicefix.scoring.differences import differences
+
+FORMAT = 1
+LM_ORDER = 3
+LONGEST_EDIT = 5  # heard words
+EDITS_A_PHRASE = 6
+RAREST_EDIT = 0.1  # in turns, each of which shares its weight among its list
+MOST_TRANSCRIPTS, MOST_WORDS, MOST_WORD_PAIRS = 4000, 12000, 3000
+
+
+class Knowledge:
+    def __init__(self, folder: Path) -> None:
+        tables = read_versioned(folder / "knowledge.json", FORMAT)
+        self.scale: float = tables["scale"]
+        self.edits: dict[str, dict[str, float]] = tables["edits"]  # heard: {said: log probability}
+        self.transcript_counts: dict[str, int] = tables["transcript_counts"]
+        self.word_counts: dict[str, int] = tables["word_counts"]
+        self.transcripts = SoundIndex(tables["transcript_sounds"])
+        self.lexicon = SoundIndex(tables["lexicon_sounds"])  # frequent words, and pairs of them
+        self.spellings: list[str] = list(tables["lexicon_sounds"])
+        self.lm = LanguageModel(folder / "lm.arpa")
+        self.confusions = PhoneConfusions.read(folder / "confusions.json")
+        self.expectation = ExpectationModel(folder, self.scale)
+
+
+def learn_knowledge(turns: Sequence[Turn], written: Sequence[str], folder: Path) -> None:
+    """`turns` have references."""
+    texts = [*(turn.reference or "" for turn in turns), *written]
+    scale = score_scale(turns)
+    transcripts = {text: count for text, count in Counter(texts).most_common(MOST_TRANSCRIPTS) if count > 1}
+    words = Counter(word for text in texts for word in text.split())
+    pairs = Counter(" ".join(pair) for text in texts for pair in pairwise(text.split()))
+    lexicon = [entry for entry, _ in (*words.most_common(MOST_WORDS), *pairs.most_common(MOST_WORD_PAIRS))]
+    tables = {
+        "format": FORMAT,
+        "scale": scale,
+        "edits": learn_edits(turns, scale),
+        "transcript_counts": transcripts,
+        "word_counts": words,
+        "transcript_sounds": {text: sound_of(text) for text in transcripts},
+        "lexicon_sounds": {entry: sound_of(entry) for entry in lexicon},
+    }
+    write_json(folder / "knowledge.json", tables)
+    write_arpa(folder / "lm.arpa", texts, LM_ORDER)
+    PhoneConfusions.learn((t.reference or "", t.best) for t in turns).write(folder / "confusions.json")
+    learn_expectation(turns, scale, folder)
+
+
+def learn_edits(turns: Sequence[Turn], scale: float) -> dict[str, dict[str, float]]:
+    """For each phrase that was heard wrongly, what was said there, with its log probability."""
+    counts: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    lists = [list_posteriors(turn, scale) for turn in turns]
+    for turn, posteriors in zip(turns, lists, strict=True):
+        for text, probability in posteriors.items():
+            for heard, said in phrase_edits(text.split(), (turn.reference or "").split()):
+                counts[heard][said] += probability
+    chances = dict.fromkeys(counts, 1.0)
+    for posteriors in lists:
+        for text, probability in posteriors.items():
+            for phrase, _, _ in phrases(text.split()):
+                if phrase in chances:
+                    chances[phrase] += probability
+    edits = {
+        heard: {
+            said: round(math.log(count / chances[heard]), 3)
+            for said, count in sorted(own.items(), key=lambda item: -item[1])[:EDITS_A_PHRASE]
+            if count >= RAREST_EDIT
+        }
+        for heard, own in counts.items()
+        if heard.count(" ") < LONGEST_EDIT
+    }
+    return {heard: own for heard, own in edits.items() if own}
+
+
+def phrase_edits(heard: Sequence[str], said: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for start, end, said_start, said_end in differences(heard, said):
+        # Words that were not heard at all are tied to a neighbour.
+        before, after = (0, 0) if end > start else (0, 1) if start == 0 else (1, 0)
+        yield (
+            " ".join(heard[start - before : end + after]),
+            " ".join(said[said_start - before : said_end + after]),
+        )
+
+
+def phrases(words: Sequence[str], longest: int = LONGEST_EDIT) -> Iterator[tuple[str, int, int]]:
+    """Each run of words with its start and end. An empty text has the empty phrase."""
+    if not words:
+        yield "", 0, 0
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + longest, len(words)) + 1):
+            yield " ".join(words[start:end]), start, end

@@ -1,0 +1,26 @@
+"""N-best lists as probabilities, whatever the scale of a recogniser's scores."""
+
+import math
+from collections.abc import Sequence
+from statistics import median
+
+from voicefix.corpus.turn import Turn
+
+DEPTH = 10  # deeper entries add time and next to no probability
+
+
+def score_scale(turns: Sequence[Turn]) -> float:
+    """The usual gap between the first two scores."""
+    gaps = [t.hypotheses[0].score - t.hypotheses[1].score for t in turns if len(t.hypotheses) > 1]
+    return median([gap for gap in gaps if gap > 0] or [1.0])
+
+
+def list_posteriors(turn: Turn, scale: float) -> dict[str, float]:
+    top = turn.hypotheses[0].score
+    weights = {h.text: math.exp(max(-20, (h.score - top) / scale)) for h in turn.hypotheses[:DEPTH]}
+    total = sum(weights.values())
+    return {text: weight / total for text, weight in weights.items()}
+
+
+def duration(turn: Turn) -> float | None:
+    return None if turn.start is None or turn.end is None else turn.end - turn.start

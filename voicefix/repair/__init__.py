@@ -1,0 +1,1 @@
+"""Rewrite a misheard request from the repetition that follows it."""

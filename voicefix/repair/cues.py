@@ -1,0 +1,124 @@
+"""Read the English wording around a repair: "no, I said X", "X, not Y", and words that are spelled out."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from voicefix.phonetics.confusions import sound_of
+
+CUES = ("no", "said", "contrast", "spelled")
+FEWEST_LETTERS = 3
+SAME_WORD = 0.5  # the most normalised distance at which a word before a spelling is the word spelled
+
+# Recognisers' usual mistakes for these words count too.
+_NO = r"(?:(?:no|nope|nah|know|sorry|oh|oops|um|uh|wait|actually|wrong) )"
+_SAID = (
+    r"(?:(?:now )?(?:i|i've|i'd|i'm|i was|i just)"
+    r" (?:said|sad|say|saying|meant|mean|ment|asked for)(?: to say)? "
+    r"|make (?:that|it) |(?:it|that) should (?:be|say) )"
+)
+_OPENER = re.compile(rf"(?:(?P<no>{_NO}+)(?:(?:it'?s|it is|that'?s) )?)?(?P<said>{_SAID})?(?P<rest>.+)")
+_NOT_FIRST = re.compile(
+    rf"(?:not|i didn'?t say|i did not say) (?P<wrong>.+?) (?:{_SAID}|but |it'?s )(?P<right>.+)"
+)
+_NOT_LAST = re.compile(r"(?P<right>.+?) (?:(?:and )?(?:not|knot)|instead of|rather than) (?P<wrong>.+)")
+_SPELLED = re.compile(r"(?:^| )(?:(?:it'?s|it is|that'?s|that is) )?sp[aeo]ll?(?:ed|t|d)(?: |$)")
+_AS_IN = re.compile(r"\b([a-z]) (?:as in|for) \1\w+")
+_DOUBLE = re.compile(r"\bdouble ([a-z])\b")
+_LETTER_NAMES = {
+    name: names[0]
+    for line in [
+        "a ay",
+        " b be bee",
+        " c see sea",
+        " d de dee",
+        " e ee",
+        " f ef eff",
+        " g gee",
+        " h aitch",
+        " i eye",
+        " j jay",
+        " k kay",
+        " l el ell",
+        " m em",
+        " n en and",
+        " o oh",
+        " p pe pee",
+        " q cue queue",
+        " r are ar our",
+        " s es ess",
+        " t te tea tee",
+        " u you",
+        " v ve vee",
+        " w",
+        " x ex",
+        " y why",
+        " z zed zee",
+    ]
+    for names in [line.split()]
+    for name in names
+}
+
+
+class Reading(NamedTuple):
+    text: str  # the words that the user means
+    cue: str | None = None  # one of CUES
+    rejected: str = ""  # the words that they say were wrong
+
+
+@lru_cache(maxsize=1 << 14)
+def read_cues(text: str) -> tuple[Reading, ...]:
+    """The text as it stands, then each way to read it as a repair. Any cue may also be part of a request."""
+    readings = [Reading(text)]
+    if (opener := _OPENER.fullmatch(text)) and (opener["no"] or opener["said"]):
+        text = opener["rest"]
+        readings.append(Reading(text, "said" if opener["said"] else "no"))
+    if contrast := _NOT_FIRST.fullmatch(text) or _NOT_LAST.fullmatch(text):
+        readings.append(Reading(contrast["right"], "contrast", contrast["wrong"]))
+    elif text.startswith("not "):  # "not Y, X" has only a pause between the two
+        words = text.split()
+        for cut in range(2, min(len(words), 5)):
+            readings.append(Reading(" ".join(words[cut:]), "contrast", " ".join(words[1:cut])))
+    readings += [Reading(word, "spelled") for word in _spellings(text) if word]
+    return tuple(dict.fromkeys(readings))
+
+
+def _spellings(text: str) -> Iterator[str]:
+    announced, *rest = _SPELLED.split(text, maxsplit=1)
+    words = _DOUBLE.sub(r"\1 \1", _AS_IN.sub(r"\1", " ".join([announced, *rest]))).split()
+    start = 0
+    for is_letters, group in groupby(words, _LETTER_NAMES.__contains__):
+        run = list(group)
+        # At either end, "and" or "you" is more likely a word than a letter.
+        for first, last in {(0, len(run)): 0, _bare_letters(run): 0} if is_letters else ():
+            letters = run[first:last]
+            if len(letters) >= FEWEST_LETTERS and sum(len(name) == 1 for name in letters) >= 2:
+                word = "".join(_LETTER_NAMES[name] for name in letters)
+                before = _without_last_try(words[: start + first], word)
+                yield " ".join([*before, word, *words[start + last :]])
+                yield " ".join(words[: start + first])  # the letters may be misheard, and the word not
+        start += len(run)
+    if rest:
+        yield announced
+
+
+def _bare_letters(run: list[str]) -> tuple[int, int]:
+    places = [place for place, name in enumerate(run) if len(name) == 1]
+    return (places[0], places[-1] + 1) if places else (0, 0)
+
+
+def _without_last_try(words: list[str], spelled: str) -> list[str]:
+    """People say a word and then spell it, and the recogniser may have heard it as two."""
+    distances = {
+        count: min(
+            Levenshtein.normalized_distance(unit("".join(words[-count:])), unit(spelled))
+            for unit in (str, sound_of)
+        )
+        for count in (1, 2)
+    }
+    count = min(distances, key=distances.__getitem__)
+    return words[:-count] if distances[count] <= SAME_WORD else words

@@ -1,0 +1,97 @@
+"""Describe every pair for the ranker and the gate. A training pair is described out of fold."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from voicefix.corpus.folds import FOLDS
+from voicefix.corpus.turn import Turn
+from voicefix.files import read_lines, write_json, write_jsonl
+from voicefix.guess.evidence import EVIDENCE, Table
+from voicefix.guess.guesser import Guesser, Vector, fit_weights
+from voicefix.guess.knowledge import Knowledge, learn_knowledge
+from voicefix.parallel import parallel_map
+from voicefix.repair.features import FEATURES, Candidates, PairDescriber
+from voicefix.repair.material import fold_of_text
+from voicefix.repair.pairs import SCORED_SETS, RepairPair, read_repair_pairs, read_teachers, within_limit
+from voicefix.scoring.wer import word_errors
+from voicefix.training.lists import NO_REFERENCE, Examples
+
+TURNS_FOR_WEIGHTS = 1200  # of each fold; the guesser has two dozen weights
+PAIRS_A_BATCH = 250
+PAIRS_WORTH_A_PROCESS = 1000
+
+
+@dataclass(frozen=True)
+class _Batch:
+    knowledge: Path
+    pairs: Sequence[tuple[Turn, Turn]]
+
+
+def make_examples(material: Path, output: Path, jobs: int) -> None:
+    sets = {name: read_repair_pairs(material, name) for name in ("train", *SCORED_SETS)}
+    jobs = min(jobs, 1 + sum(map(len, sets.values())) // PAIRS_WORTH_A_PROCESS)
+    with TemporaryDirectory(dir=output) as scratch:
+        folders = {fold: Path(scratch, f"without_{fold}") for fold in (None, *range(FOLDS))}
+        learned = [*parallel_map(partial(_learner, material), [*folders.items()], jobs, "folds")]
+        weights = fit_weights(*zip(*(turn for fold in learned for turn in fold), strict=True))
+        plans = {name: _batches(pairs, folders) for name, pairs in sets.items()}
+        batches = [batch for plan in plans.values() for _, batch in plan]
+        results = parallel_map(partial(_describer, weights), batches, jobs, "batches of pairs")
+        for name, plan in plans.items():
+            found = {
+                place: own for places, _ in plan for place, own in zip(places, next(results), strict=True)
+            }
+            _write(output / name, sets[name], [found.pop(place) for place in range(len(found))])
+        results.close()
+        shutil.move(folders[None], output / "knowledge")
+    write_json(output / "guesser.json", dict(zip(EVIDENCE, weights.tolist(), strict=True)))
+
+
+def _learner(material: Path) -> Callable[[tuple[int | None, Path]], list[tuple[Table, list[int]]]]:
+    teachers = list(read_teachers(material))
+    written = [text for _, text in read_lines(material / "written.txt.gz")]
+
+    def learn(job: tuple[int | None, Path]) -> list[tuple[Table, list[int]]]:
+        """Learn without one fold, then give the evidence and the errors of that fold's turns."""
+        fold, folder = job
+        texts = [text for text in written if fold_of_text(text) != fold]
+        learn_knowledge([turn for turn, own in teachers if own != fold], texts, folder)
+        held_out = [turn for turn, own in teachers if own == fold and within_limit(turn, turn)]
+        guesser = Guesser(Knowledge(folder))
+        guesses = ((turn, guesser(turn.blind())) for turn in held_out[:TURNS_FOR_WEIGHTS])
+        return [(g.evidence, [word_errors(turn.reference or "", t) for t in g.texts]) for turn, g in guesses]
+
+    return learn
+
+
+def _batches(pairs: Sequence[RepairPair], folders: dict[int | None, Path]) -> list[tuple[list[int], _Batch]]:
+    batches = []
+    for fold, folder in folders.items():
+        members = [place for place, pair in enumerate(pairs) if pair.fold == fold]
+        for start in range(0, len(members), PAIRS_A_BATCH):
+            places = members[start : start + PAIRS_A_BATCH]
+            batches.append((places, _Batch(folder, [(pairs[p].first, pairs[p].second) for p in places])))
+    return batches
+
+
+def _describer(weights: Vector) -> Callable[[_Batch], list[Candidates]]:
+    load = lru_cache(1)(lambda folder: PairDescriber(Knowledge(folder), weights))
+    return lambda batch: [load(batch.knowledge)(*turns) for turns in batch.pairs]
+
+
+def _write(folder: Path, pairs: Sequence[RepairPair], described: Sequence[Candidates]) -> None:
+    errors = [
+        NO_REFERENCE if pair.first.reference is None else word_errors(pair.first.reference, text)
+        for pair, candidates in zip(pairs, described, strict=True)
+        for text in candidates.texts
+    ]
+    features = np.concatenate([np.empty((0, len(FEATURES)), np.float16), *(c.features for c in described)])
+    sizes = np.array([len(candidates.texts) for candidates in described], np.int64)
+    Examples(features, np.array(errors, np.int64), sizes).write(folder)
+    write_jsonl(folder / "candidates.jsonl.gz", (candidates.texts for candidates in described))

@@ -1,0 +1,28 @@
+"""Read and apply stored LightGBM models."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+
+from voicefix.errors import InputError
+from voicefix.training.logistic import Array
+
+
+def read_trees(path: Path) -> lightgbm.Booster:
+    try:
+        return lightgbm.Booster(model_str=path.read_text(encoding="utf-8"))
+    except lightgbm.basic.LightGBMError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+
+
+def predict(booster: lightgbm.Booster, table: Array, names: Sequence[str], threads: int = 1) -> Array:
+    """Raw scores. Columns are found by name, so that a stored model outlives additions to the table."""
+    if not len(table):
+        return np.empty(0)
+    if (own := booster.feature_name()) != list(names):
+        table = table[:, [names.index(name) for name in own]]
+    return np.asarray(
+        booster.predict(table.astype(np.float32, copy=False), raw_score=True, num_threads=threads)
+    )
