@@ -40,10 +40,15 @@ class Curve:
     false_alarms: Floats
     werr: Floats
 
+    def loosest_within(self, rate: float) -> float | None:
+        """None if every threshold passes the rate."""
+        within = self.thresholds[self.false_alarms <= rate]
+        return float(within[-1]) if len(within) > 1 else None
+
     def at_rate(self, rate: float) -> float:
-        """At the loosest threshold that keeps to the rate."""
-        within = np.flatnonzero(self.false_alarms <= rate)
-        return float(self.werr[within[-1]]) if len(within) else np.nan
+        if np.isnan(self.false_alarms[0]):
+            return np.nan
+        return float(self.werr[self.at_threshold(self.loosest_within(rate))])
 
     def at_threshold(self, threshold: float | None) -> int:
         return 0 if threshold is None else int(np.flatnonzero(self.thresholds >= threshold)[-1])

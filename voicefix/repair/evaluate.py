@@ -38,7 +38,7 @@ def evaluate(folders: Folders, output: Path, seed: int, jobs: int) -> dict[str, 
     thresholds = {
         system: read_chooser(folders.models / system)[1]
         if system in RANKED
-        else trace(outcomes["dev"][system]).best_within(FALSE_ALARM_LIMIT)
+        else trace(outcomes["dev"][system]).loosest_within(FALSE_ALARM_LIMIT)
         for system in systems
     }
     for (system, name), rewrites in found.items():

@@ -8,9 +8,8 @@ TITLE = "Repair"
 METHOD = (
     "WERR is over turn 1 of the corrections. The false-alarm rate (FAR) is the share of the other pairs that"
     " are rewritten. Both are percentages, with 95% bootstrap intervals over dialogs in brackets. Each"
-    " system's threshold is chosen on dev, among those with a FAR of 2% or less; a system that gains nothing"
-    " there rewrites nothing. The control gives each test pair the turn 2 of another dialog, so it shows what"
-    " a system gains without the repetition."
+    " system's threshold is chosen on dev, among those with a FAR of 2% or less. The control gives each"
+    " test pair the turn 2 of another dialog, so it shows what a system gains without the repetition."
 )
 FORMS = {
     "repeat": "Whole repeat",
@@ -111,6 +110,16 @@ def _form_table(results: Results, name: str, heading: str) -> Iterator[str]:
             for form in {**FORMS, **scores[side]}
             if form in scores[side]
         ]
+        ungated = [figure(own["curve"][-1]) for own in scores["systems"].values()]
+        rows.append(
+            [
+                "All corrections, no threshold",
+                _kind(results, name),
+                "WERR",
+                f"{scores['corrections']:,}",
+                *ungated,
+            ]
+        )
         yield heading
         yield table(rows, ["Turn 2", "Data", "Figure", "Pairs", *scores["systems"]], 3)
 
