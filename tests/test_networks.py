@@ -83,7 +83,7 @@ def test_a_steps_checkpoints_outlive_a_kill_but_not_a_change(tmp_path):
 def embedder():
     Run().start()
     embedder = NeighbourEmbedder()
-    embedder.scale = embedder.embed([word for example in EXAMPLES for word in example.first]).std()
+    embedder.standardise([word for example in EXAMPLES for word in example.first])
     return embedder
 
 

@@ -9,7 +9,9 @@ from helpers import ROOT, read_jsonl, run, run_recipe, steps_run, text_dialogs, 
 
 from voicefix.corpus.detections import read_detected_turns
 from voicefix.corpus.turn import SPLITS, previous_turns
+from voicefix.repair.embeddings import NeighbourEmbedder
 from voicefix.repair.features import FEATURES
+from voicefix.repair.mishearing import dictionary_sample
 from voicefix.repair.pairs import read_repair_pairs
 from voicefix.repair.repairer import Repairer
 from voicefix.scoring.wer import word_errors
@@ -109,6 +111,12 @@ def test_the_command_needs_no_torch(work, monkeypatch):
     result = run([*command, "exp/logs/repair_models/final"], work)
     assert json.loads(result.stdout)["rewrite"] == "call tom"
     assert "torch" not in {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+
+
+def test_the_embeddings_are_centred_and_put_confused_words_together(work):
+    embedder = NeighbourEmbedder.read(work / "exp/logs/repair_embeddings")
+    assert embedder.embed(dictionary_sample()[:300]).mean(dim=0).abs().max() < 0.5
+    assert scores_of(work)["retrieval"]["test"]["slices"]["all"]["embeddings"][0] > 60
 
 
 def test_train_is_described_out_of_fold(work):

@@ -1,6 +1,5 @@
 """A trained detector, and the folder that holds one."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from voicefix.errors import InputError
 from voicefix.files import read_versioned, replace_text, write_json
 from voicefix.hyperarticulation.features import PAIR_FEATURES, STRESS_FEATURES
 from voicefix.training.logistic import Array, apply_logistic
+from voicefix.training.trees import predict, read_trees
 
 FORMAT = 1
 PRETRAINED = Path(__file__).with_suffix(".pretrained")  # trained on pairs simulated from AN4
@@ -32,7 +32,7 @@ class Detector:
         hidden = np.full(len(features), np.nan)
         if "hidden" in self.weights and hidden_change.shape[1]:
             hidden = apply_logistic(self.weights["hidden"], hidden_change)
-        return np.column_stack([_predict(self.trees, features, PAIR_FEATURES), hidden])
+        return np.column_stack([predict(self.trees, features, PAIR_FEATURES), hidden])
 
     def combine(self, members: Array) -> Array:
         logits = apply_logistic(self.weights.get("calibration", np.array([1.0, 0.0])), members[:, :1])
@@ -47,7 +47,7 @@ class Detector:
         """For each paired word, the probability that it is stressed."""
         if self.stress_trees is None:
             return np.full(len(stress_features), np.nan)
-        return expit(_predict(self.stress_trees, stress_features, STRESS_FEATURES))
+        return expit(predict(self.stress_trees, stress_features, STRESS_FEATURES))
 
     def write(self, folder: Path) -> None:
         write_json(folder / "detector.json", {"format": FORMAT})
@@ -61,22 +61,12 @@ class Detector:
         if not (folder / "detector.json").is_file():
             raise InputError(f"{folder} is no detector; stage 4 writes hyperarticulation_detectors/final")
         read_versioned(folder / "detector.json", FORMAT)
+        paths = (folder / "trees.txt", folder / "stress.txt")
+        trees, stress = (read_trees(path) if path.exists() else None for path in paths)
         try:
-            trees, stress = (
-                lightgbm.Booster(model_str=path.read_text(encoding="utf-8")) if path.exists() else None
-                for path in (folder / "trees.txt", folder / "stress.txt")
-            )
             weights = load((folder / "weights.safetensors").read_bytes())
-        except (lightgbm.basic.LightGBMError, SafetensorError) as error:
+        except SafetensorError as error:
             raise InputError(f"{folder} is damaged: {error}") from None
         if trees is None:
             raise InputError(f"{folder} is damaged: it has no trees.txt")
         return cls(trees, weights, stress)
-
-
-def _predict(booster: lightgbm.Booster, table: Array, names: Sequence[str]) -> Array:
-    """Columns are found by name, so that a stored model outlives additions to the table."""
-    if not len(table):
-        return np.empty(0)
-    columns = [names.index(name) for name in booster.feature_name()]
-    return np.asarray(booster.predict(table[:, columns].astype(np.float32), raw_score=True, num_threads=1))

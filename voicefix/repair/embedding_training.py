@@ -78,7 +78,7 @@ def train_embeddings(material: Path, output: Path, config: EmbeddingConfig, run:
         optimiser, config.learning_rate, total_steps=steps, pct_start=0.15
     )
     train(embedder, Plan("embeddings", steps, batch_loss, optimiser, schedule, gradient_limit=5.0), run)
-    embedder.scale = embedder.embed(words[::10]).std()
+    embedder.standardise(words)
     embedder.write(output)
     in_train = {row[:2] for row in confused["train"]}
     scores = {split: _score(embedder, known, confused[split], in_train) for split in ("dev", "test")}

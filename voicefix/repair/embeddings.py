@@ -31,7 +31,6 @@ class NeighbourEmbedder(nn.Module):
             nn.LSTM(LETTER_SIZE, HIDDEN_SIZE, batch_first=True) for _ in range(2)
         )
         self.output = nn.Linear(2 * HIDDEN_SIZE, SIZE)
-        self.register_buffer("scale", torch.ones(()))  # the deviation of the trained vectors
 
     def forward(self, graphemes: Tensor) -> Tensor:
         """Equation 1: (words, letters) to (words, SIZE)."""
@@ -55,6 +54,18 @@ class NeighbourEmbedder(nn.Module):
             places = order[start : start + WORDS_AT_ONCE]
             vectors[places] = self(spell([words[p] for p in places]).to(self.output.weight.device)).cpu()
         return vectors
+
+    @torch.no_grad()
+    def standardise(self, words: Sequence[str]) -> None:
+        """Give these words' vectors a mean of 0 and a deviation of 1, which keeps the order of distances.
+
+        A loss on distances leaves the mean free to drift, and a network cannot learn from small differences
+        between large inputs.
+        """
+        vectors = self.embed(words)
+        mean, deviation = vectors.mean(dim=0), vectors.var(dim=0, correction=0).mean().sqrt().clamp(min=1e-6)
+        self.output.bias.sub_(mean).div_(deviation)
+        self.output.weight.div_(deviation)
 
     def write(self, folder: Path) -> None:
         save_file(self.state_dict(), folder / FILE)

@@ -95,7 +95,7 @@ def _score(
     corrections = np.array([pair.correction for pair in labelled], bool)
     forms = np.array([pair.form for pair in labelled], str)
     misheard_again = corrections & np.array(
-        [pair.second.best != pair.second.reference for pair in labelled], bool
+        [pair.second.reference not in (None, pair.second.best) for pair in labelled], bool
     )
     needed = {form: corrections & (forms == form) for form in sorted({*forms[corrections]})}
     needless = {form: ~corrections & (forms == form) for form in sorted({*forms[~corrections]})}

@@ -1,6 +1,7 @@
 """The paper's two pointer networks (sections 2 and 4).
 
 Both give a distribution over the places of a pair: turn 1's words, turn 2's words, then the end.
+Each adds a word's embedding to its encoding, so that like words start out alike in both turns.
 """
 
 from typing import NamedTuple
@@ -56,6 +57,7 @@ class PointerNetwork(nn.Module):
         super().__init__()
         self.encoder = Encoder(SIZE + 1)  # the last input marks turn 2
         self.decoder = nn.LSTMCell(HIDDEN, HIDDEN)
+        self.skip = nn.Linear(SIZE, HIDDEN, bias=False)
         self.end = nn.Parameter(torch.zeros(HIDDEN))
         self.key, self.attention = nn.Linear(HIDDEN, HIDDEN, bias=False), Attention(HIDDEN)
 
@@ -69,9 +71,8 @@ class PointerNetwork(nn.Module):
             padded, torch.where(places < lengths, places, places - lengths + width).clamp(max=places[-1])
         )
         encoded = self.encoder(joined, batch.first_lengths + batch.second_lengths)
-        words = _with_end(
-            take(encoded, torch.where(places < width, places, places - width + lengths)), self.end
-        )
+        words = take(encoded, torch.where(places < width, places, places - width + lengths))
+        words = _with_end(words + self.skip(padded[..., :SIZE]), self.end)
         return Memory(words, self.key(words), *_masks(batch))
 
     def step(self, memory: Memory, word: Tensor, state: State, allowed: Tensor) -> tuple[Tensor, State]:
@@ -88,13 +89,15 @@ class TwoStepNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.encoders = nn.ModuleList(Encoder(SIZE) for _ in range(2))
+        self.skip = nn.Linear(SIZE, HIDDEN, bias=False)
         self.decoder = nn.LSTMCell(3 * HIDDEN, HIDDEN)
         self.keys = nn.ModuleList(nn.Linear(HIDDEN, HIDDEN, bias=False) for _ in range(2))
         self.first_attention, self.second_attention = Attention(HIDDEN), Attention(2 * HIDDEN)
-        self.selector = nn.Sequential(nn.Linear(3 * HIDDEN, HIDDEN), nn.Tanh(), nn.Linear(HIDDEN, 3))
+        self.selector = nn.Sequential(nn.Linear(4 * HIDDEN, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, 3))
 
     def encode(self, batch: Batch) -> Memory:
-        words = [encode(*turn) for encode, *turn in zip(self.encoders, batch[:2], batch[2:], strict=True)]
+        turns = zip(self.encoders, batch[:2], batch[2:], strict=True)
+        words = [encode(turn, lengths) + self.skip(turn) for encode, turn, lengths in turns]
         keys = [key(own) for key, own in zip(self.keys, words, strict=True)]
         nothing = words[0].new_zeros(HIDDEN)
         all_words, all_keys = (_with_end(torch.cat(own, dim=1), nothing) for own in (words, keys))
@@ -112,7 +115,9 @@ class TwoStepNetwork(nn.Module):
             [allowed[..., one].any(2), allowed[..., two].any(2), allowed[..., -1]], dim=2
         )
         log_p = (
-            self.selector(torch.cat([s, c1, c2], dim=2)).masked_fill(~open_choices, NEVER).log_softmax(dim=2)
+            self.selector(torch.cat([s, c1, c2, c1 * c2], dim=2))
+            .masked_fill(~open_choices, NEVER)
+            .log_softmax(dim=2)
         )
         # Equation 2
         joined = torch.cat([log_p[..., :1] + log_alpha1, log_p[..., 1:2] + log_alpha2, log_p[..., 2:]], dim=2)
@@ -124,22 +129,26 @@ NETWORKS: dict[str, type[Network]] = {"pointer": PointerNetwork, "two_step": Two
 
 
 class Attention(nn.Module):
-    """Additive, after Bahdanau."""
+    """By dot product, which learns to match like vectors far sooner than a sum does."""
 
     def __init__(self, inputs: int) -> None:
         super().__init__()
-        self.query, self.score = nn.Linear(inputs, HIDDEN), nn.Linear(HIDDEN, 1, bias=False)
+        self.query = nn.Linear(inputs, HIDDEN)
 
     def forward(self, query: Tensor, keys: Tensor, allowed: Tensor) -> Tensor:
         """Log weights: (pairs, beams, places)."""
-        scores = self.score(torch.tanh(self.query(query)[:, :, None] + keys[:, None]))[..., 0]
+        scores = self.query(query) @ keys.mT / HIDDEN**0.5
         return scores.masked_fill(~allowed, NEVER).log_softmax(dim=2)
 
 
 def first_step(network: Network, memory: Memory, beams: int) -> tuple[Tensor, State]:
-    """The word before the first, and the decoder's first state."""
-    zeros = memory.words.new_zeros(len(memory.words), beams, HIDDEN)
-    return zeros, (zeros,) * (2 + network.contexts)
+    """The word before the first, and the decoder's first state. The mean of turn 2 starts it off."""
+    in_second = (memory.present & ~memory.in_first)[:, None, :-1].float()  # (pairs, 1, places)
+    summary = (in_second @ memory.words[:, :-1] / in_second.sum(2, keepdim=True).clamp(min=1)).repeat(
+        1, beams, 1
+    )
+    zeros = torch.zeros_like(summary)
+    return summary, (summary, summary, *(zeros,) * network.contexts)
 
 
 def take(sequences: Tensor, places: Tensor) -> Tensor:

@@ -19,8 +19,7 @@ class Batcher:
     ) -> None:
         words = sorted({word for pair in pairs for turn in pair for word in turn})
         rows = {word: row for row, word in enumerate(words)}
-        # The last row is for padding. LSTMs learn best from inputs of about unit size.
-        self._vectors = (embedder.embed([*words, "-"]) / embedder.scale).to(device)
+        self._vectors = embedder.embed([*words, "-"]).to(device)  # the last row is for padding
         self._turns = [
             padded([rows[word] for word in pair[side]] for pair in pairs).to(device) for side in (0, 1)
         ]
