@@ -21,6 +21,7 @@ from voicefix.scoring.wer import word_errors
 SETS = ("dev", "test", "control", "typed_test")
 CURVE_RATES = (0.5, 1, 2, 3, 5, 10, 20, 50, 100)
 PAIRS_WORTH_A_PROCESS = 3000
+PAPERS_FORMS = ("bare", "opener")  # what the paper's networks train on
 
 
 def evaluate(folders: Folders, output: Path, seed: int, jobs: int) -> dict[str, Outcomes]:
@@ -100,6 +101,8 @@ def _score(
     needed = {form: corrections & (forms == form) for form in sorted({*forms[corrections]})}
     needless = {form: ~corrections & (forms == form) for form in sorted({*forms[~corrections]})}
     needed |= {"misheard_again": misheard_again} if misheard_again.any() else {}
+    ungated = {"all": corrections, "papers_forms": corrections & np.isin(forms, PAPERS_FORMS)}
+    ungated = {name: members for name, members in ungated.items() if members.any()}
 
     systems = {}
     for system, own in outcomes.items():
@@ -110,6 +113,7 @@ def _score(
             "werr_by_form": {
                 form: 100 * removed[of].sum() / own.before[of].sum() for form, of in needed.items()
             },
+            "werr_ungated": {name: trace(own.select(of)).werr[-1] for name, of in ungated.items()},
             "false_alarms_by_form": {form: share(applied[of]) for form, of in needless.items()},
         }
         if system in RANKED:
@@ -125,6 +129,7 @@ def _score(
         "too_long": sum(not within_limit(pair.first, pair.second) for pair in pairs),
         "curve_rates": CURVE_RATES,
         "needed": {form: int(members.sum()) for form, members in needed.items()},
+        "ungated": {name: int(members.sum()) for name, members in ungated.items()},
         "needless": {form: int(members.sum()) for form, members in needless.items()},
         "systems": systems,
     }

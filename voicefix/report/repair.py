@@ -28,6 +28,8 @@ FORMS = {
     "fragment": "Part of another request",
     "reply": "Short answer",
     "other": "Other",
+    "all": "All corrections",
+    "papers_forms": "The misheard words, bare or after a prefix, as in the paper",
 }
 
 
@@ -106,20 +108,11 @@ def _form_table(results: Results, name: str, heading: str) -> Iterator[str]:
             for side, key, measure in (
                 ("needed", "werr_by_form", "WERR"),
                 ("needless", "false_alarms_by_form", "FAR"),
+                ("ungated", "werr_ungated", "WERR with no threshold"),
             )
             for form in {**FORMS, **scores[side]}
             if form in scores[side]
         ]
-        ungated = [figure(own["curve"][-1]) for own in scores["systems"].values()]
-        rows.append(
-            [
-                "All corrections, no threshold",
-                _kind(results, name),
-                "WERR",
-                f"{scores['corrections']:,}",
-                *ungated,
-            ]
-        )
         yield heading
         yield table(rows, ["Turn 2", "Data", "Figure", "Pairs", *scores["systems"]], 3)
 
