@@ -19,7 +19,7 @@ def table(
 def figure(value: float | None, interval: Sequence[float] | None = None, digits: int = 1) -> str:
     if value is None:
         return "n/a"
-    return f"{value:.{digits}f}" + (" [{:.1f}, {:.1f}]".format(*interval) if interval else "")
+    return f"{value:z.{digits}f}" + (" [{:z.1f}, {:z.1f}]".format(*interval) if interval else "")
 
 
 def bullets(lines: Sequence[str]) -> str:
