@@ -7,6 +7,7 @@ import sys
 import tarfile
 import threading
 import zipfile
+from collections import Counter
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -18,6 +19,7 @@ from voicefix.corpus.download import locate_corpus, unpack
 from voicefix.corpus.manifests import read_turns
 from voicefix.corpus.pairs import read_pairs
 from voicefix.errors import InputError
+from voicefix.repair.pairs import consecutive_pairs
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -133,3 +135,5 @@ def test_dstc2_gives_the_known_figures(public_corpus, tmp_path):
     assert test["turns"] == 9880
     assert [round(test["systems"][name]["wer"], 2) for name in ("first_pass", "oracle")] == [24.55, 17.01]
     assert test["systems"]["paper"]["werr"] >= 10
+    pairs = consecutive_pairs(read_turns(tmp_path / "data/dstc2/test"))
+    assert Counter(pair.form for pair in pairs if pair.correction) == {"repeat": 407, "repair": 222}

@@ -25,6 +25,7 @@ ODD_LISTS = [
     [{"text": "call " + "tom " * n, "score": 0} for n in range(100)],
     [{"text": "<script>alert(1)</script> $(ls) =1+1 日本語 café"}],
     [{"text": "call tom " * 200}],
+    [{"text": "x" * 5000}],
     [{"text": "not"}],
 ]
 

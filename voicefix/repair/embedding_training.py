@@ -30,6 +30,7 @@ NEIGHBOURS, SHORTLIST = 5, 16  # of each word: in a batch, and by the unweighted
 TEMPERATURE = 2.0  # nats of weighted distance
 SEEN_SHARE = 0.8  # of a word's distribution, for the confusions that were seen
 ROWS_AT_ONCE = 500
+MOST_PHONES = 60  # of a word: one run of letters without spaces must not widen a whole batch
 TOP = (1, 10)
 
 Confused = Sequence[tuple[str, str, int]]  # said, heard, count
@@ -92,7 +93,7 @@ def _closeness(queries: Tensor, vectors: Tensor) -> Tensor:
 
 def _sound_alikes(words: Sequence[str], known: int, confusions: PhoneConfusions) -> tuple[Tensor, Tensor]:
     """(words, NEIGHBOURS) twice: the nearest other words among the first `known`, and a share for each."""
-    sounds = [*map(sound_of, words)]
+    sounds = [sound_of(word)[:MOST_PHONES] for word in words]
     neighbours, costs = [], []
     for start in range(0, len(words), ROWS_AT_ONCE):
         own = sounds[start : start + ROWS_AT_ONCE]

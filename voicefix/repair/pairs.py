@@ -12,6 +12,7 @@ from voicefix.guess.lists import DEPTH, duration
 from voicefix.repair.cues import read_cues
 
 LONGEST_TURN = 40  # words. Comparing all spans of two turns takes time in the fourth power of their length
+LONGEST_TEXT = 600  # characters, for words of any length
 # The sets that are scored. The control is test with each turn 2 taken from another dialog, and the typed
 # sets are generated from held-out text.
 SCORED_SETS = ("dev", "test", "control", "typed_dev", "typed_test")
@@ -29,7 +30,7 @@ class RepairPair:
 
 def within_limit(first: Turn, second: Turn) -> bool:
     texts = (h.text for turn in (first, second) for h in turn.hypotheses[:DEPTH])
-    return all(text.count(" ") < LONGEST_TURN for text in texts)
+    return all(text.count(" ") < LONGEST_TURN and len(text) <= LONGEST_TEXT for text in texts)
 
 
 def contains(text: str, part: str) -> bool:
