@@ -32,7 +32,6 @@ class Run:
     def start(self) -> None:
         """Call this before the network is made, so that its first weights follow the seed."""
         torch.manual_seed(self.seed)
-        torch.set_flush_denormal(True)  # tiny gradients would slow an LSTM down severalfold
         torch.set_num_threads(1)  # their number would change sums; networks train side by side instead
 
 
