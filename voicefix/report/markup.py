@@ -19,7 +19,8 @@ def table(
 def figure(value: float | None, interval: Sequence[float] | None = None, digits: int = 1) -> str:
     if value is None:
         return "n/a"
-    return f"{value:z.{digits}f}" + (" [{:z.1f}, {:z.1f}]".format(*interval) if interval else "")
+    bounds = f" [{interval[0]:z.1f}, {interval[1]:z.1f}]" if interval else ""
+    return f"{value:z.{digits}f}{bounds}"
 
 
 def bullets(lines: Sequence[str]) -> str:
