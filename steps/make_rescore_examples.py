@@ -5,20 +5,12 @@ from argparse import Namespace
 from pathlib import Path
 
 from voicefix.errors import NotApplicable
+from voicefix.recipe.decoded import declare_decoded_corpus
 from voicefix.recipe.step import Step
 
 step = Step(__doc__)
 step.parallel()
-step.input("--detections", "final/*/pairs.jsonl|scores.json", help="from evaluate_detectors.py")
-step.input(
-    "--extra-train",
-    "*.jsonl*",
-    nargs=3,
-    metavar=("DATA", "DECODE", "DETECTIONS"),
-    help="another corpus to train on too",
-)
-step.input("data", "*.jsonl*", help="a prepared corpus")
-step.input("decode", "*/nbest.jsonl", help="from decode.py")
+declare_decoded_corpus(step)
 
 
 def build(args: Namespace, output: Path) -> None:

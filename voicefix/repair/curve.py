@@ -24,6 +24,11 @@ class Outcomes:
     changed: NDArray[np.bool_]  # whether the rewrite differs from the 1-best
     scores: Floats
 
+    @property
+    def wanted(self) -> NDArray[np.bool_]:
+        """What the gate predicts: a correction whose rewrite has fewer errors."""
+        return self.correction & (self.after < self.before)
+
     def select(self, pairs: NDArray) -> "Outcomes":
         return Outcomes(*(values[pairs] for values in vars(self).values()))
 

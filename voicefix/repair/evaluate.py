@@ -117,8 +117,7 @@ def _score(
             "false_alarms_by_form": {form: share(applied[of]) for form, of in needless.items()},
         }
         if system in RANKED:
-            wanted = own.correction & (own.after < own.before)
-            figures = detection_figures(wanted[own.changed], own.scores[own.changed])
+            figures = detection_figures(own.wanted[own.changed], own.scores[own.changed])
             systems[system]["calibration_error"] = figures["calibration_error"]
     return {
         "generated": any(pair.generated for pair in pairs),

@@ -113,8 +113,9 @@ def fit_repairer(
         return _gate_examples(own, predict(ranker, own.examples.features, FEATURES, threads), config)
 
     held_out = _gate_examples(train, _held_out_scores(train, trial, ranker, config, threads), config)
-    gate = _fit_gate(held_out, checked_on(tuning), config.gate, seed, threads)
-    table, wanted, _ = checked_on(dev)
+    on_dev = checked_on(dev)
+    gate = _fit_gate(held_out, on_dev if tuning is dev else checked_on(tuning), config.gate, seed, threads)
+    table, wanted, _ = on_dev
     calibration = (1.0, 0.0)
     if min(wanted.sum(), (~wanted).sum()) >= FEWEST_FOR_CALIBRATION:
         slope, intercept = fit_logistic(
@@ -162,7 +163,7 @@ def _gate_examples(labelled: LabelledSet, scores: Array, config: RepairerConfig)
     # A correction counts by the errors at stake, and any other pair as one false alarm.
     weights = np.where(outcomes.correction, np.maximum(np.abs(gains), HARMLESS_WEIGHT), 1.0)
     weights *= _weights(labelled, config)
-    return _GateExamples(table[changed], (outcomes.correction & (gains > 0))[changed], weights[changed])
+    return _GateExamples(table[changed], outcomes.wanted[changed], weights[changed])
 
 
 def _fit_gate(

@@ -4,7 +4,6 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-import lightgbm
 import numpy as np
 
 from voicefix.files import replace_text
@@ -12,6 +11,7 @@ from voicefix.progress import track
 from voicefix.rescore.systems import System, read_systems, write_systems
 from voicefix.training.lambdamart import RankerConfig, TrainingLists, tune_ranker
 from voicefix.training.lists import Examples
+from voicefix.training.trees import predict, read_trees
 
 log = logging.getLogger(__name__)
 
@@ -42,5 +42,5 @@ def rank(rankers: Path, system: System, examples: Examples) -> np.ndarray:
     """The place, in each list, of the hypothesis that the system chooses."""
     if not len(examples.sizes):
         return examples.sizes
-    booster = lightgbm.Booster(model_file=rankers / f"{system.name}.txt")
-    return examples.choose(np.asarray(booster.predict(examples.features[:, : len(system.columns)])))
+    booster = read_trees(rankers / f"{system.name}.txt")
+    return examples.choose(predict(booster, examples.features[:, : len(system.columns)], system.columns))

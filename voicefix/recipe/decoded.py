@@ -1,0 +1,16 @@
+"""The inputs that the steps share which learn from a decoded corpus and stage 4's detections."""
+
+from voicefix.recipe.step import Step
+
+
+def declare_decoded_corpus(step: Step) -> None:
+    step.input("--detections", "final/*/pairs.jsonl|scores.json", help="from evaluate_detectors.py")
+    step.input(
+        "--extra-train",
+        "*.jsonl*",
+        nargs=3,
+        metavar=("DATA", "DECODE", "DETECTIONS"),
+        help="another corpus to train on too",
+    )
+    step.input("data", "*.jsonl*", help="a prepared corpus")
+    step.input("decode", "*/nbest.jsonl", help="from decode.py")
