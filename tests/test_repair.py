@@ -11,14 +11,14 @@ from voicefix.corpus.detections import read_detected_turns
 from voicefix.corpus.turn import SPLITS, previous_turns
 from voicefix.repair.embeddings import NeighbourEmbedder
 from voicefix.repair.features import FEATURES
-from voicefix.repair.mishearing import dictionary_sample
 from voicefix.repair.pairs import read_repair_pairs
 from voicefix.repair.repairer import Repairer
 from voicefix.scoring.wer import word_errors
+from voicefix.simulate.mishearing import dictionary_sample
 from voicefix.training.lists import Examples
 
 SYSTEMS = ["rule", "pointer", "two_step", "final"]
-OPTIONS = ("--corpus", "logs", "--corpus-dir", "logs", "--skip-stages", "rescore")
+OPTIONS = ("--corpus", "logs", "--corpus-dir", "logs", "--skip-stages", "steer rescore")
 ODD_LISTS = [
     [],
     [{"text": "", "score": 0}],

@@ -11,12 +11,12 @@ from voicefix.corpus.turn import Hypothesis, Turn
 from voicefix.phonetics.confusions import GAP, PhoneConfusions, _classes, _codes, sound_of
 from voicefix.repair.cues import Reading, read_cues
 from voicefix.repair.curve import Outcomes, summarise, trace
-from voicefix.repair.mishearing import Mishearer
 from voicefix.repair.pairs import consecutive_pairs, control_pairs
 from voicefix.repair.pointer_examples import pointer_examples
 from voicefix.repair.rule import closeness, rewrite_by_rule
 from voicefix.scoring.differences import differences
 from voicefix.scoring.wer import word_errors
+from voicefix.simulate.mishearing import Mishearer
 
 WORDS = st.lists(st.sampled_from(["call", "tom", "mom", "a", "of", "levar", "zqx", "日本"]), max_size=5)
 CONFUSIONS = PhoneConfusions.learn([("call tom", "call mom"), ("bat", "pat"), ("cats", "cat")] * 20)

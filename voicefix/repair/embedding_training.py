@@ -21,8 +21,8 @@ from torch import Tensor
 from voicefix.files import read_jsonl, read_lines, write_json
 from voicefix.phonetics.confusions import PhoneConfusions, sound_of
 from voicefix.repair.embeddings import NeighbourEmbedder, spell
-from voicefix.repair.mishearing import DICTIONARY_WORDS, dictionary_sample
 from voicefix.repair.pairs import read_teachers
+from voicefix.simulate.mishearing import DICTIONARY_WORDS, dictionary_sample
 from voicefix.training.config import Config
 from voicefix.training.loop import Plan, Run, train
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from random import Random
 
 from voicefix.corpus.turn import Hypothesis, Turn
-from voicefix.repair.mishearing import Mishearer
 from voicefix.repair.pairs import RepairPair
 from voicefix.scoring.differences import differences
+from voicefix.simulate.mishearing import Mishearer
 from voicefix.simulate.repairs import OPENERS, VARIED, word_repair
 
 # Weights of what follows turn 1. After the first two, each needs no rewrite: the same request with another

@@ -17,7 +17,6 @@ from voicefix.guess.lists import DEPTH
 from voicefix.phonetics.confusions import PhoneConfusions
 from voicefix.progress import track
 from voicefix.repair.generate import PairGenerator
-from voicefix.repair.mishearing import Mishearer, misheard_phrases
 from voicefix.repair.pairs import (
     RepairPair,
     consecutive_pairs,
@@ -27,6 +26,7 @@ from voicefix.repair.pairs import (
     write_teachers,
 )
 from voicefix.repair.pointer_examples import pointer_examples, write_pointer_examples
+from voicefix.simulate.mishearing import Mishearer, misheard_phrases
 from voicefix.training.config import Config
 
 PAIRS_A_TEXT = 4  # at most: more would only say the same texts again
