@@ -3,7 +3,8 @@
 #
 # Usage: ./run.sh [options]
 #
-# Stages: 0 prepare, 1 decode, 2 align, 3 prosody, 4 hyperarticulation, 5 repair, 7 rescore, 8 report.
+# Stages: 0 prepare, 1 decode, 2 align, 3 prosody, 4 hyperarticulation, 5 repair, 6 steer, 7 rescore,
+# 8 report.
 # Without --stage, a run resumes: it skips each step whose inputs, options and source are unchanged.
 # A corpus's options are remembered between runs. See docs/recipe.md.
 set -euo pipefail
@@ -14,7 +15,7 @@ corpus_dir=            # where the corpus lies; a public one is downloaded if th
 work_dir=.             # data/, exp/ and download/ go here
 stage=                 # run this stage (number or name) and the later ones again
 stop_stage=8           # the last stage to run
-skip_stages=           # stages to leave out: repair, rescore, or both in quotes
+skip_stages=           # stages to leave out: repair, steer, rescore, or several in quotes
 config=                # a file of name=value lines; the command line wins over it
 nj=$(nproc)            # parallel jobs
 cmd=local              # where the jobs run; local is the one choice
@@ -32,6 +33,11 @@ pair_labels=auto       # what the detector learns from: corpus, simulated or wea
 simulated_turns=600    # how many turns to simulate pairs from
 detector_config=       # the detectors' settings, in place of egs/hyperarticulation/conf/detector.yaml
 repair_config=         # a folder whose files replace those of the same names in egs/repair/conf
+steer_config=          # the same for egs/steer/conf
+steer_from=shipped     # what steering's `final` starts from: shipped, a model's folder, or a Hugging Face BERT
+steer_parses=predicted  # the trees that STEER+ reads: predicted from the words, given in the log, or none
+steer_seeds=1          # how many times to train STEER and STEER+
+held_out_domains=      # train steering once more without these domains, in quotes, and score it on them
 rescore_config=        # LambdaMART's settings, in place of egs/rescore/conf/lambdamart.yaml
 extra_train=           # another corpus in the work folder, whose train split is added to this one's
 seed=0                 # seed for training and for the bootstrap
@@ -44,6 +50,7 @@ stage_options=(
   [3]="f0"
   [4]="pair_labels simulated_turns detector_config seed"
   [5]="skip_stages repair_config extra_train"
+  [6]="steer_config steer_from steer_parses steer_seeds held_out_domains"
   [7]="rescore_config"
 )
 
@@ -73,7 +80,9 @@ expect_value device 'cpu|cuda|auto' "cpu, cuda or auto"
 expect_value align_to 'hypothesis|reference' "hypothesis or reference"
 expect_value f0 'praat|world' "praat or world"
 expect_value pair_labels 'auto|corpus|simulated|weak' "auto, corpus, simulated or weak"
-make_absolute corpus_dir asr lm aligner detector_config repair_config rescore_config
+expect_value steer_parses 'predicted|given|none' "predicted, given or none"
+expect_value steer_seeds '[1-9][0-9]{0,2}' "a number from 1 to 999"
+make_absolute corpus_dir asr lm aligner detector_config repair_config steer_config steer_from rescore_config
 extra=(${extra_train:+--extra-data "$work_dir/data/$extra_train" --extra-exp "$work_dir/exp/$extra_train"})
 
 "$root/utils/setup.sh"
@@ -119,6 +128,12 @@ fi
 if begin_stage repair; then
   "$root/egs/repair/run.sh" --nj "$nj" --device "$device" --seed "$seed" --repair-config "$repair_config" \
     "${extra[@]}" "$data" "$exp"
+fi
+
+if begin_stage steer; then
+  "$root/egs/steer/run.sh" --nj "$nj" --device "$device" --seed "$seed" --steer-config "$steer_config" \
+    --steer-from "$steer_from" --steer-parses "$steer_parses" --steer-seeds "$steer_seeds" \
+    --held-out-domains "$held_out_domains" "${extra[@]}" "$data" "$exp"
 fi
 
 if begin_stage rescore; then

@@ -3,7 +3,7 @@
 # What run.sh needs around its stages: their selection, the lock, and the memory of a corpus's options.
 
 declare -A stage_numbers=(
-  [prepare]=0 [decode]=1 [align]=2 [prosody]=3 [hyperarticulation]=4 [repair]=5 [rescore]=7 [report]=8
+  [prepare]=0 [decode]=1 [align]=2 [prosody]=3 [hyperarticulation]=4 [repair]=5 [steer]=6 [rescore]=7 [report]=8
 )
 declare -A option_accepted=()  # remembered from earlier runs, or used by a stage that has finished
 running_stage=
@@ -25,8 +25,9 @@ resolve_skipped_stages() {
   for value in "${given[@]}"; do
     case $value in
       5 | repair) skipped_stages+=(repair) ;;
+      6 | steer) skipped_stages+=(steer) ;;
       7 | rescore) skipped_stages+=(rescore) ;;
-      *) die "--skip-stages takes 5, repair, 7 or rescore, not '$value'" ;;
+      *) die "--skip-stages takes repair, steer or rescore, or their numbers, not '$value'" ;;
     esac
   done
 }

@@ -10,6 +10,7 @@ from voicefix.recipe.command import log, make_parser, plain_errors
 
 COMPARE = "Tell whether the second of two takes is the more effortful, and how each word changed."
 REPAIR = "Rewrite a misheard request from the turn after it. Prints one line of JSON."
+STEER = "Tell whether each turn extends the request before it. Prints a line of JSON for each follow-up."
 DEFAULT_PICTURE = Path("compare.png")
 
 
@@ -38,6 +39,14 @@ def main() -> None:
     command.add_argument("first", help="the request, as it was heard")
     command.add_argument("second", help="what the user said next")
     command.add_argument("--model", type=Path, required=True, help="from stage 5: repair_models/final")
+
+    command = commands.add_parser("steer", help=STEER, description=STEER, allow_abbrev=False)
+    command.set_defaults(run=steer)
+    command.add_argument("first", help="the request")
+    command.add_argument("next", nargs="+", help="what the user said after it, turn by turn")
+    command.add_argument(
+        "--model", type=Path, help="steer_models/final from stage 6, in place of the shipped one"
+    )
 
     args = parser.parse_args()
     log.addHandler(logging.StreamHandler())
@@ -69,3 +78,11 @@ def repair(args: Namespace) -> None:
     from voicefix.repair.repairer import Repairer
 
     print(json.dumps(vars(Repairer(args.model)(args.first, args.second)), ensure_ascii=False))
+
+
+def steer(args: Namespace) -> None:
+    from voicefix.steer.steerer import SHIPPED, Steerer
+
+    _, *answers = Steerer(args.model or SHIPPED).follow([args.first, *args.next])
+    for answer in answers:
+        print(json.dumps(vars(answer), ensure_ascii=False))

@@ -17,23 +17,14 @@ extra_data=     # another corpus's DATA, whose train split is added
 extra_exp=      # that corpus's EXP
 
 . "$root/utils/parse_options.sh"
+. "$root/utils/choose_settings.sh"
 parse_options "$@"
 expect_arguments 2
 data=${arguments[0]}
 exp=${arguments[1]}
 . "$root/path.sh"
 
-declare -A conf
-replaced=
-for name in pairs embeddings pointers final; do
-  conf[$name]=$root/egs/repair/conf/$name.yaml
-  if [ -n "$repair_config" ] && [ -f "$repair_config/$name.yaml" ]; then
-    conf[$name]=$repair_config/$name.yaml
-    replaced=true
-  fi
-done
-[ -z "$repair_config" ] || [ -n "$replaced" ] ||
-  die "--repair-config $repair_config is no folder with pairs.yaml, embeddings.yaml, pointers.yaml or final.yaml"
+choose_settings repair_config "$root/egs/repair/conf" pairs.yaml embeddings.yaml pointers.yaml final.yaml
 
 make_repair_pairs.py --seed "$seed" --config "${conf[pairs]}" --detections "$exp/hyperarticulation" \
   ${extra_data:+--extra-train "$extra_data" "$extra_exp/decode" "$extra_exp/hyperarticulation"} \

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from voicefix.corpus.audio import with_audio
+from voicefix.corpus.indented_tree import read_tree
 from voicefix.corpus.text import normalise
 from voicefix.corpus.turn import Hypothesis, Turn, distinct
 from voicefix.errors import InputError, raise_faults
@@ -77,6 +78,8 @@ class TurnLogReader:
             raise InputError("a turn needs one of nbest, text or audio")
         if line.start is not None and line.end is not None and line.end < line.start:
             raise InputError(f"the turn ends ({line.end}) before it starts ({line.start})")
+        if parse := line.parse if (line.parse or "").strip() else None:
+            read_tree(parse)  # so that a fault is named with its line
         turn = Turn(
             id=self._claim_id(line, place),
             dialog=line.dialog,
@@ -86,7 +89,7 @@ class TurnLogReader:
             prompt=line.prompt,
             nbest=_read_list(line),
             reference=None if line.reference is None else _read_words(line.reference),
-            parse=line.parse,
+            parse=parse,
             labels={"relation": line.relation} if line.relation else {},
         )
         if not line.audio:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from voicefix.report import hyperarticulation, repair, rescore
+from voicefix.report import hyperarticulation, repair, rescore, steer
 from voicefix.report.markup import Results, bullets, plain, shell_block
 
 # By their keys in results.json.
-TASKS = {"hyperarticulation": hyperarticulation, "repair": repair, "rescore": rescore}
+TASKS = {"hyperarticulation": hyperarticulation, "repair": repair, "steer": steer, "rescore": rescore}
 
 
 def terminal_summary(results: Results) -> str:
@@ -29,8 +29,16 @@ def task_page(name: str, experiments: Sequence[Results]) -> str:
     blocks.append(shell_block(f". ./path.sh && collect_results.py {name} {folders} >egs/{name}/RESULTS.md"))
     for results in experiments:
         blocks += [f"## {plain(results['corpus'])}", _credit(results), *task.blocks(results)]
-        blocks += _provenance(results)
+        blocks += _provenance(_without_other_tasks(results, name))
     return _join(blocks)
+
+
+def _without_other_tasks(results: Results, name: str) -> Results:
+    """No task reads a later task's output, and only stage 4's is read at all."""
+    others = TASKS.keys() - {name, "hyperarticulation"}
+    older = [step for step in results["steps_with_older_source"] if step.partition("_")[0] not in others]
+    skipped = {step: reason for step, reason in results["skipped_steps"].items() if step not in others}
+    return results | {"steps_with_older_source": older, "skipped_steps": skipped}
 
 
 def _credit(results: Results) -> str:

@@ -28,7 +28,7 @@ def compare_systems(
     totals = np.column_stack([np.bincount(group_of_turn, e, len(names)) for e in errors.values()])
     base = list(errors).index(baseline)
     # One group would give an interval of no width, which claims a certainty that is not there.
-    resampled = _resample(totals, seed) if len(names) > 1 else totals[:0]
+    resampled = resample(totals, seed) if len(names) > 1 else totals[:0]
     resampled = resampled[resampled[:, base] > 0]
     base_errors = int(errors[baseline].sum())
     scores = {}
@@ -42,7 +42,7 @@ def compare_systems(
     return scores
 
 
-def _resample(totals: NDArray[np.number], seed: int) -> NDArray[np.float64]:
+def resample(totals: NDArray[np.number], seed: int) -> NDArray[np.float64]:
     """(groups, systems) to (resamples, systems). Every system sees the same draws."""
     random, groups = np.random.default_rng(seed), len(totals)
     batch = max(1, DRAWS_AT_ONCE // groups)

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Tell when a follow-up extends the last request: examples, train, evaluate.
+#
+# Usage: egs/steer/run.sh [options] DATA EXP
+#  e.g.: egs/steer/run.sh data/dstc2 exp/dstc2
+#
+# This is stage 6 of the top-level run.sh, whose stages 0 and 1 make DATA and what it reads in EXP.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+
+config=                 # a file of name=value lines; the command line wins over it
+nj=$(nproc)             # parallel jobs
+device=cpu              # where the networks train: cpu, cuda or auto
+seed=0                  # seed for training and the bootstrap
+steer_config=           # a folder of settings; each of its files replaces the one of that name in conf/
+steer_from=shipped      # what `final` starts from: shipped, a model's folder, or a Hugging Face BERT
+steer_parses=predicted  # the trees that STEER+ reads: predicted from the words, given in the log, or none
+steer_seeds=1           # how many times to train STEER and STEER+
+held_out_domains=       # train once more without these domains, and score on them
+spoken_pairs=600        # how many written test pairs to speak and recognise
+extra_data=             # another corpus's DATA, whose train split is added
+extra_exp=              # that corpus's EXP
+
+. "$root/utils/parse_options.sh"
+. "$root/utils/choose_settings.sh"
+parse_options "$@"
+expect_arguments 2
+data=${arguments[0]}
+exp=${arguments[1]}
+. "$root/path.sh"
+choose_settings steer_config "$root/egs/steer/conf" \
+  pairs.yaml replies.yaml networks.yaml from_model.yaml from_encoder.yaml requests
+final=${conf[from_encoder]}
+if [ "$steer_from" = shipped ] || [ -f "$steer_from/steerer.json" ]; then final=${conf[from_model]}; fi
+
+make_pairs() {
+  make_steer_pairs.py --config "${conf[pairs]}" --replies "${conf[replies]}" \
+    ${extra_data:+--extra-train "$extra_data" "$extra_exp/decode"} "${@:2}" "$data" "$exp/decode" "$1"
+}
+
+train_final() {
+  exec train_steerer.py --seed "$seed" --device "$device" --config "$final" --start "$steer_from" \
+    --replies "${conf[replies]}" --requests "${conf[requests]}" "$data" "$exp/decode" "$1_pairs" "$1_models"
+}
+
+# train PREFIX OPTION...: `final` takes longest and uses one core, so the other systems train beside it.
+train() {
+  if [ "$nj" -gt 1 ]; then train_final "$1" & else (train_final "$1"); fi
+  train_steer_networks.py --nj $((nj > 1 ? nj - 1 : 1)) --seed "$seed" --device "$device" \
+    --config "${conf[networks]}" "${@:2}" "$1_pairs" "$1_networks"
+  if [ "$nj" -gt 1 ]; then wait $!; fi
+}
+trap 'jobs -pr | xargs -r kill' EXIT
+
+make_pairs "$exp/steer_pairs"
+held_out=${held_out_domains:+$exp/steer_held_out/steer}
+if [ -n "$held_out" ]; then make_pairs "${held_out}_pairs" --held-out-domains "$held_out_domains"; fi
+speak_steer_pairs.py --nj "$nj" --count "$spoken_pairs" "$exp/steer_pairs" "$exp/steer_spoken"
+
+train "$exp/steer" --seeds "$steer_seeds" --parses "$steer_parses" --spoken "$exp/steer_spoken"
+
+if [ -n "$held_out" ]; then
+  train "$held_out" --parses none
+  evaluate_steering.py --nj "$nj" --seed "$seed" "$held_out"_{pairs,networks,models} "$held_out"
+fi
+
+evaluate_steering.py --nj "$nj" --seed "$seed" --spoken "$exp/steer_spoken" ${held_out:+--held-out "$held_out"} \
+  "$exp"/steer_{pairs,networks,models} "$exp/steer"
