@@ -1,12 +1,11 @@
 #!/usr/bin/env python3
 """Time `final` beside the paper's two-step network, one pair at a time on one core, over test's pairs."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 import torch
+from latency import latency_table
 
 from voicefix.corpus.turn import Turn
 from voicefix.recipe.command import make_parser, plain_errors, positive_int
@@ -14,7 +13,6 @@ from voicefix.repair.embeddings import NeighbourEmbedder
 from voicefix.repair.pairs import read_repair_pairs
 from voicefix.repair.pointer_search import read_network, rewrite_all
 from voicefix.repair.repairer import Repairer
-from voicefix.report.markup import table
 
 
 def main() -> None:
@@ -31,17 +29,7 @@ def main() -> None:
             "two_step": lambda first, second: rewrite_all(network, embedder, [(first.best, second.best)]),
             "final": Repairer(args.exp / "repair_models" / "final"),
         }
-    times = {name: np.zeros(len(pairs)) for name in systems}
-    for name, system in systems.items():
-        for place, pair in enumerate(pairs):
-            started = time.perf_counter()
-            system(pair.first, pair.second)
-            times[name][place] = 1000 * (time.perf_counter() - started)
-    rows = [
-        [name, *(f"{v:.1f}" for v in (*np.percentile(own, [50, 95]), times["two_step"].sum() / own.sum()))]
-        for name, own in times.items()
-    ]
-    print(table(rows, ["System", "Median ms", "95th percentile", "Speed"], 1))
+    print(latency_table(systems, [(pair.first, pair.second) for pair in pairs]))
 
 
 if __name__ == "__main__":

@@ -19,10 +19,12 @@ def run(command, folder, ok=True):
     return result
 
 
-def run_recipe(folder, *options, ok=True, repair=False):
-    """Stage 5 is the slowest, so only the tests that ask for it run it, and with small settings."""
-    stage_5 = ["--repair-config", ROOT / "tests/quick_repair"] if repair else ["--skip-stages", "repair"]
-    return run([ROOT / "run.sh", *stage_5, *options], folder, ok)
+def run_recipe(folder, *options, ok=True, repair=False, steer=False):
+    """Stages 5 and 6 are the slowest, so only the tests that ask for them run them, with small settings."""
+    wanted = {"repair": repair, "steer": steer}
+    settings = [part for name in wanted for part in (f"--{name}-config", ROOT / f"tests/quick_{name}")]
+    skipped = " ".join(name for name in wanted if not wanted[name])
+    return run([ROOT / "run.sh", *settings, "--skip-stages", skipped, *options], folder, ok)
 
 
 def steps_run(result):

@@ -31,7 +31,7 @@ def test_mini_reaches_a_table_marked_simulated(mini_experiment):
     assert results["kind"] == "simulated"
     assert systems["oracle"]["wer"] <= systems["paper"]["wer"] < 70
     assert "| simulated " in (mini_experiment / "exp/mini/RESULTS.md").read_text()
-    assert steps_run(run_recipe(mini_experiment, repair=True)) == []
+    assert steps_run(run_recipe(mini_experiment, repair=True, steer=True)) == []
 
 
 def test_minis_repeats_get_a_probability_and_word_scores(mini_experiment):

@@ -17,6 +17,7 @@ steer_from=shipped      # what `final` starts from: shipped, a model's folder, o
 steer_parses=predicted  # the trees that STEER+ reads: predicted from the words, given in the log, or none
 steer_seeds=1           # how many times to train STEER and STEER+
 held_out_domains=       # train once more without these domains, and score on them
+pretrained_share=0.3    # how far `final` is moved back towards a pretrained encoder
 spoken_pairs=600        # how many written test pairs to speak and recognise
 extra_data=             # another corpus's DATA, whose train split is added
 extra_exp=              # that corpus's EXP
@@ -40,7 +41,7 @@ make_pairs() {
 
 train_final() {
   exec train_steerer.py --seed "$seed" --device "$device" --config "$final" --start "$steer_from" \
-    --replies "${conf[replies]}" --requests "${conf[requests]}" "$data" "$exp/decode" "$1_pairs" "$1_models"
+    --replies "${conf[replies]}" --requests "${conf[requests]}" "$data" "$exp/decode" "$1_pairs" "$1_tuned"
 }
 
 # train PREFIX OPTION...: `final` takes longest and uses one core, so the other systems train beside it.
@@ -49,6 +50,7 @@ train() {
   train_steer_networks.py --nj $((nj > 1 ? nj - 1 : 1)) --seed "$seed" --device "$device" \
     --config "${conf[networks]}" "${@:2}" "$1_pairs" "$1_networks"
   if [ "$nj" -gt 1 ]; then wait $!; fi
+  blend_steerer.py --start "$steer_from" --pretrained-share "$pretrained_share" "$1"_{pairs,tuned,models}
 }
 trap 'jobs -pr | xargs -r kill' EXIT
 
