@@ -34,8 +34,8 @@ def task_page(name: str, experiments: Sequence[Results]) -> str:
 
 
 def _without_other_tasks(results: Results, name: str) -> Results:
-    """No task reads a later task's output, and only stage 4's is read at all."""
-    others = TASKS.keys() - {name, "hyperarticulation"}
+    """Repair and rescoring read stage 4's output. No other task's steps bear on a task's figures."""
+    others = TASKS.keys() - {name, *(["hyperarticulation"] if name in ("repair", "rescore") else [])}
     older = [step for step in results["steps_with_older_source"] if step.partition("_")[0] not in others]
     skipped = {step: reason for step, reason in results["skipped_steps"].items() if step not in others}
     return results | {"steps_with_older_source": older, "skipped_steps": skipped}
