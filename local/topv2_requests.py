@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 
-from voicefix.corpus.parse_tree import Node, read_brackets
+from voicefix.corpus.parse_tree import Node, read_brackets, spoken
 from voicefix.corpus.text import normalise
 from voicefix.corpus.written import Written
 from voicefix.errors import InputError, raise_faults
@@ -111,18 +111,14 @@ def _is_speakable(row: Row) -> bool:
     )
 
 
-def _words(tokens: Sequence[str]) -> str:
-    return normalise(re.sub(r" (?='|n't)| ?(:) ?", r"\1", " ".join(tokens)))
-
-
 def _parts(tree: Node) -> list[tuple[str, str]]:
     """The top-level slots as (label, words), and the words between them with an empty label."""
     parts = []
     for is_text, group in groupby(tree.children, lambda child: isinstance(child, str)):
         if is_text:
-            parts.append(("", _words([*map(str, group)])))
+            parts.append(("", spoken([*map(str, group)])))
         else:
-            parts += [(slot.label, _words(slot.tokens)) for slot in group if isinstance(slot, Node)]
+            parts += [(slot.label, spoken(slot.tokens)) for slot in group if isinstance(slot, Node)]
     return [part for part in parts if part[1]]
 
 
@@ -132,10 +128,10 @@ def _names(row: Row) -> set[str]:
     for node in row.tree.walk():
         tokens = [child for child in node.children if isinstance(child, str)]
         if NAME_SLOTS.fullmatch(node.label):
-            names.add(_words(tokens))
+            names.add(spoken(tokens))
         elif "DATE_TIME" not in node.label:
             runs = groupby(tokens[node is row.tree :], lambda token: token[0].isupper())
-            names.update(_words([*run]) for capitals, run in runs if capitals)
+            names.update(spoken([*run]) for capitals, run in runs if capitals)
     return names - NOT_NAMES - {""}
 
 

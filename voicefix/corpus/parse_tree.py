@@ -1,8 +1,10 @@
 """Parse trees in TOP's brackets: `[IN:GET_WEATHER weather in [SL:LOCATION Lima ] ]`."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from voicefix.corpus.text import normalise
 from voicefix.errors import InputError
 
 
@@ -39,3 +41,8 @@ def read_brackets(text: str) -> Node:
     if len(open_nodes) > 1 or len(top.children) != 1 or isinstance(top.children[0], str):
         raise InputError("the parse is not one tree with matching brackets")
     return top.children[0]
+
+
+def spoken(tokens: Sequence[str]) -> str:
+    """TOP's tokens as normalised words: "What 's at 5 : 30" is "what's at five thirty"."""
+    return normalise(re.sub(r" (?='|n't)| ?(:) ?", r"\1", " ".join(tokens)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 SPLITS = ("train", "dev", "test")
+MOST_WORDS = 500  # in a turn
 CONTEXT_SECONDS = 300.0  # section 5.1: an older turn is no context
 
 

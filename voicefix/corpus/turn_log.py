@@ -10,11 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from voicefix.corpus.audio import with_audio
 from voicefix.corpus.indented_tree import read_tree
 from voicefix.corpus.text import normalise
-from voicefix.corpus.turn import Hypothesis, Turn, distinct
+from voicefix.corpus.turn import MOST_WORDS, Hypothesis, Turn, distinct
 from voicefix.errors import InputError, raise_faults
 from voicefix.files import read_lines
 
-MOST_WORDS = 500
 MOST_HYPOTHESES = 1000
 LONGEST_ID = 200
 

@@ -15,7 +15,7 @@ from voicefix.steer.encoder import prune_pretrained
 from voicefix.steer.pairs import Pair
 from voicefix.steer.steerer import Steerer
 from voicefix.steer.storage import read_network, write_network, write_settings
-from voicefix.steer.train_final import FEWEST_TO_CALIBRATE, _calibrate
+from voicefix.steer.train_final import FEWEST_TO_CALIBRATE, calibrate
 
 
 def blend(tuned: Path, start: str, share: float, dev: Sequence[Pair], output: Path) -> None:
@@ -33,4 +33,4 @@ def blend(tuned: Path, start: str, share: float, dev: Sequence[Pair], output: Pa
     write_settings(final, encoder.shape, (1.0, 0.0))
     if balanced_size(dev) >= FEWEST_TO_CALIBRATE:
         # No offset: dev has only known intents, and an offset fitted to them would bring the refusals back.
-        write_settings(final, encoder.shape, (_calibrate(Steerer(final), dev)[0], 0.0))
+        write_settings(final, encoder.shape, (calibrate(Steerer(final), dev)[0], 0.0))

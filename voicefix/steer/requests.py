@@ -1,13 +1,11 @@
 """Written requests with their slots, and the places where a user might stop in them."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from voicefix.corpus.parse_tree import Node, read_brackets
-from voicefix.corpus.text import normalise
+from voicefix.corpus.parse_tree import Node, read_brackets, spoken
 from voicefix.corpus.written import Written
 
 LONGEST_LINK = 3  # words between a complete request and the slot that extends it: "if i leave"
@@ -35,11 +33,6 @@ class Extension(NamedTuple):
     stem: str  # a complete request
     addition: str  # a further slot, with the words that lead to it
     slot: Slot
-
-
-def spoken(tokens: Sequence[str]) -> str:
-    """TOP's tokens as normalised words: "What 's at 5 : 30" is "what's at five thirty"."""
-    return normalise(re.sub(r" (?='|n't)| ?(:) ?", r"\1", " ".join(tokens)))
 
 
 def from_written(written: Written) -> Request:

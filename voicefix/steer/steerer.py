@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 
 from voicefix.corpus.text import normalise
-from voicefix.corpus.turn import Turn
+from voicefix.corpus.turn import MOST_WORDS, Turn
 from voicefix.errors import InputError
 from voicefix.files import read_lines, read_versioned
 from voicefix.steer.merge import merge
@@ -19,7 +19,6 @@ from voicefix.steer.wordpieces import WordPieces
 FORMAT = 1
 SETTINGS, NETWORK, VOCABULARY = "steerer.json", "network.onnx", "vocabulary.txt"
 SHIPPED = Path(__file__).with_name("english.pretrained")
-MOST_WORDS = 500
 
 
 @dataclass(frozen=True)

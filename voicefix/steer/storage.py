@@ -5,7 +5,6 @@ import warnings
 from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
 import onnx_ir as ir
 import torch
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass
@@ -48,7 +47,7 @@ def write_settings(folder: Path, shape: Shape, calibration: tuple[float, float])
 def read_network(folder: Path) -> tuple[Encoder, WordPieces]:
     encoder = Encoder(Shape(**read_settings(folder)["shape"]))
     initializers = ir.load(folder / NETWORK).graph.initializers.items()
-    stored = {name: np.array(value.const_value) for name, value in initializers}
+    stored = {name: value.const_value.numpy().copy() for name, value in initializers if value.const_value}
     weights = {
         name: (stored[name] * stored[name + SCALES]).T if name + SCALES in stored else stored[name]
         for name in encoder.state_dict()

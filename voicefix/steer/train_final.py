@@ -52,7 +52,7 @@ def train_final(start: str, material: Material, config: FinalConfig, run: Run, o
     write_network(final := output / "final", encoder.eval(), pieces)
     write_settings(final, encoder.shape, calibration)
     if balanced_size(dev) >= FEWEST_TO_CALIBRATE:
-        write_settings(final, encoder.shape, _calibrate(Steerer(final), dev))
+        write_settings(final, encoder.shape, calibrate(Steerer(final), dev))
     write_json(
         output / "about.json",
         {"start": folder.name if folder.is_dir() and start != "shipped" else start, "steps": steps},
@@ -87,7 +87,7 @@ def _fit(
     return steps
 
 
-def _calibrate(steerer: Steerer, dev: Sequence[Pair]) -> tuple[float, float]:
+def calibrate(steerer: Steerer, dev: Sequence[Pair]) -> tuple[float, float]:
     """Platt's scaling of the stored network's logits, with the classes level."""
     logits, labels = np.array([[steerer.logit(pair.first, pair.second)] for pair in dev]), labels_of(dev)
     level = balanced_places(labels)

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from voicefix.corpus.parse_tree import Node
-from voicefix.steer.requests import spoken
+from voicefix.corpus.parse_tree import Node, spoken
 
 
 class TreeNode(NamedTuple):
