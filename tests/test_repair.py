@@ -140,7 +140,7 @@ def test_rewrites_see_no_reference_and_no_later_turn_and_do_not_depend_on_jobs(w
 def test_a_finished_stage_does_not_run_again_and_wrong_settings_are_named(work):
     assert steps_run(run_recipe(work, *OPTIONS, repair=True)) == []
     result = run_recipe(work, *OPTIONS, "--repair-config", "logs", repair=True, ok=False)
-    assert "is no folder with pairs.yaml" in result.stderr
+    assert "is no folder with any of these: pairs.yaml" in result.stderr
 
 
 def test_a_corpus_without_dialogs_gets_generated_pairs_and_may_add_another(work, tmp_path):
