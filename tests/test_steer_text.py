@@ -1,6 +1,7 @@
 """Steering's rules: mining, trees, simulated pairs, merging and the figures."""
 
 import json
+import shutil
 from collections import Counter
 from random import Random
 
@@ -158,6 +159,17 @@ def test_the_grammar_leaves_no_markup(stock):
     assert not {letter for request in stock.requests for letter in request.text} - {
         *"abcdefghijklmnopqrstuvwxyz' "
     }
+
+
+@pytest.mark.parametrize(
+    ("intent", "cause"),
+    [('[time, "fly {drone}"]', "no list 'drone'"), ("[soon, fly]", "no list 'soon'"), ("fly", "toys.fly")],
+)
+def test_a_fault_in_a_grammar_is_named(tmp_path, intent, cause):
+    shutil.copy(CONF / "requests/values.yaml", tmp_path)
+    (tmp_path / "mine.yaml").write_text(f"toys:\n  fly: {intent}\n")
+    with pytest.raises(InputError, match=f"mine.yaml.*{cause}"):
+        Grammar(tmp_path, ["quux"])
 
 
 def test_simulated_pairs_are_what_their_kinds_say(stock):

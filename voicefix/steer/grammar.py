@@ -4,32 +4,40 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from voicefix.errors import InputError
 from voicefix.files import read_yaml
 from voicefix.steer.requests import Request, Slot
+from voicefix.training.config import Config
 
 ADDITIONS = (0, 0, 1, 1, 1, 2, 2, 3)  # how many a request gets, if its intent takes any
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _NAME = re.compile(r"\{(\w+)\}")
 
 
+class _Lists(Config):
+    values: dict[str, str]
+    additions: dict[str, str]
+
+
 class Grammar:
     def __init__(self, folder: Path, words: Sequence[str]) -> None:
         """`words` fill {word}."""
-        files = {path: read_yaml(path) for path in sorted(folder.glob("*.yaml"))}
-        lists = files.pop(folder / "values.yaml")
-        self._values, self._additions = (_entries(lists[name]) for name in ("values", "additions"))
-        self._values["word"] = list(words)
+        values = folder / "values.yaml"
+        lists = _Lists.read(values)
+        self._values, self._additions = _entries(lists.values) | {"word": [*words]}, _entries(lists.additions)
+        self._check(str(values), [], [*lists.values.values(), *lists.additions.values()])
         self.intents = []
-        for path, domains in files.items():
-            for domain, intents in domains.items():
+        for path in sorted({*folder.glob("*.yaml")} - {values}):
+            for domain, intents in _read_intents(path).items():
                 for intent, (takes, *patterns) in intents.items():
-                    unknown = {*takes.split()} - {*self._additions}
-                    unknown |= {*_NAME.findall(" ".join(patterns))} - {*self._values}
-                    if unknown:
-                        raise InputError(f"{path}: {intent}: values.yaml has no '{min(unknown)}'")
+                    self._check(f"{path}: {intent}", takes.split(), patterns)
                     self.intents.append((domain, f"{domain}.{intent}", takes.split(), patterns))
+        if not self.intents:
+            raise InputError(f"{folder} has no file of intents beside values.yaml")
         # An intent with more patterns has more to teach.
         self._draws = [intent for intent in self.intents for _ in range(2 + len(intent[3]))]
 
@@ -45,15 +53,30 @@ class Grammar:
 
         # A value that is part of a word, as in "{person}'s", is no slot.
         for piece in _choose(random.choice(patterns), random).split():
-            add(piece, name[1] if (name := _NAME.fullmatch(piece)) else None)
+            add(piece, slot[1] if (slot := _NAME.fullmatch(piece)) else None)
         for name in random.sample(takes, min(len(takes), random.choice(ADDITIONS))):
             add(random.choice(self._additions[name]), f"+{name}")
         return Request(" ".join(words), domain, intent, tuple(slots))
+
+    def _check(self, place: str, additions: Sequence[str], patterns: Sequence[str]) -> None:
+        unknown = {*additions} - {*self._additions} | {*_NAME.findall(" ".join(patterns))} - {*self._values}
+        if unknown:
+            raise InputError(f"{place}: values.yaml has no list '{min(unknown)}'")
 
     def _fill(self, pattern: str, random: Random) -> str:
         return _NAME.sub(
             lambda name: self._fill(random.choice(self._values[name[1]]), random), _choose(pattern, random)
         )
+
+
+def _read_intents(path: Path) -> dict[str, dict[str, list[str]]]:
+    try:
+        return TypeAdapter(dict[str, dict[str, Annotated[list[str], Field(min_length=2)]]]).validate_python(
+            read_yaml(path)
+        )
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
 
 
 def _choose(pattern: str, random: Random) -> str:
