@@ -16,7 +16,8 @@ from voicefix.corpus.parse_tree import Node
 from voicefix.corpus.turn import SPLITS, Hypothesis, Turn
 from voicefix.corpus.written import Written
 from voicefix.errors import InputError
-from voicefix.steer.accuracy import macro, middle_95, over_seeds, resampled_macro
+from voicefix.scoring.bootstrap import middle_95
+from voicefix.steer.accuracy import macro, over_seeds, resampled_macro
 from voicefix.steer.analysis import boundary_tags, friction_saved
 from voicefix.steer.grammar import Grammar
 from voicefix.steer.merge import merge

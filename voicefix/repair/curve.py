@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from voicefix.scoring.bootstrap import middle_95
+
 FALSE_ALARM_LIMIT = 2.0  # percent
 PAPERS_RATE = 6.77  # where the paper's best network peaks
 RESAMPLES = 1000
@@ -97,8 +99,7 @@ def summarise(
     summary = {}
     for name, value in _figures(outcomes, threshold, np.ones(len(groups))).items():
         defined = [own[name] for own in resampled if not np.isnan(own[name])]
-        interval = np.percentile(defined, [2.5, 97.5]).tolist() if defined else None
-        summary[name] = [None, None] if np.isnan(value) else [float(value), interval]
+        summary[name] = [None, None] if np.isnan(value) else [float(value), middle_95(defined)]
     return summary
 
 

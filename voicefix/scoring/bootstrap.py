@@ -33,13 +33,18 @@ def compare_systems(
     base_errors = int(errors[baseline].sum())
     scores = {}
     for column, (system, turn_errors) in enumerate(errors.items()):
-        total, interval = int(turn_errors.sum()), None
-        if len(resampled):
-            low, high = np.percentile(100 * (1 - resampled[:, column] / resampled[:, base]), [2.5, 97.5])
-            interval = (float(low), float(high))
+        total = int(turn_errors.sum())
+        interval = middle_95(100 * (1 - resampled[:, column] / resampled[:, base]))
         wer = 100 * total / words if words else None
         scores[system] = Score(total, wer, 100 * (1 - total / base_errors) if base_errors else None, interval)
     return scores
+
+
+def middle_95(resampled: Sequence[float] | NDArray[np.float64]) -> tuple[float, float] | None:
+    if not len(resampled):
+        return None
+    low, high = np.percentile(resampled, [2.5, 97.5])
+    return float(low), float(high)
 
 
 def resample(totals: NDArray[np.number], seed: int) -> NDArray[np.float64]:

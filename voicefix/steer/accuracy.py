@@ -33,10 +33,6 @@ def macro(labels: NDArray[np.int64], right: NDArray) -> float | None:
     return 50 * float(right[labels == 0].mean() + right[labels == 1].mean())
 
 
-def middle_95(resampled: NDArray[np.float64]) -> list[float] | None:
-    return np.percentile(resampled, [2.5, 97.5]).tolist() if len(resampled) else None
-
-
 def over_seeds(values: Sequence[float | None]) -> tuple[float | None, float | None]:
     """The mean, and the half-width of Student's interval if there are several seeds."""
     known = [value for value in values if value is not None]

@@ -10,12 +10,10 @@ from pathlib import Path
 
 import torch
 
-from voicefix.steer.balance import balanced_size
+from voicefix.steer.calibration import store_calibrated
 from voicefix.steer.encoder import prune_pretrained
 from voicefix.steer.pairs import Pair
-from voicefix.steer.steerer import Steerer
-from voicefix.steer.storage import read_network, write_network, write_settings
-from voicefix.steer.train_final import FEWEST_TO_CALIBRATE, calibrate
+from voicefix.steer.storage import read_network
 
 
 def blend(tuned: Path, start: str, share: float, dev: Sequence[Pair], output: Path) -> None:
@@ -29,8 +27,5 @@ def blend(tuned: Path, start: str, share: float, dev: Sequence[Pair], output: Pa
         for name, weight in encoder.named_parameters():
             if not name.startswith("head."):
                 weight.lerp_(pretrained.get_parameter(name), share)
-    write_network(final := output / "final", encoder.eval(), pieces)
-    write_settings(final, encoder.shape, (1.0, 0.0))
-    if balanced_size(dev) >= FEWEST_TO_CALIBRATE:
-        # No offset: dev has only known intents, and an offset fitted to them would bring the refusals back.
-        write_settings(final, encoder.shape, (calibrate(Steerer(final), dev)[0], 0.0))
+    # Dev has only known intents, and an offset fitted to them would bring the refusals back.
+    store_calibrated(output / "final", encoder, pieces, dev, keep_offset=False)

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from voicefix.files import read_json, write_json, write_jsonl
 from voicefix.parallel import parallel_map
+from voicefix.scoring.bootstrap import middle_95
 from voicefix.scoring.detection import detection_figures, share
 from voicefix.scoring.wer import word_errors
-from voicefix.steer.accuracy import macro, middle_95, over_seeds, resampled_macro
+from voicefix.steer.accuracy import macro, over_seeds, resampled_macro
 from voicefix.steer.analysis import boundary_tags, friction_saved
 from voicefix.steer.balance import balanced_places, labels_of
 from voicefix.steer.pairs import KINDS, RECOGNISED, Pair, read_scored_sets

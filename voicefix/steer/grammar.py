@@ -6,16 +6,16 @@ from pathlib import Path
 from random import Random
 from typing import Annotated
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 
 from voicefix.errors import InputError
-from voicefix.files import read_yaml
 from voicefix.steer.requests import Request, Slot
-from voicefix.training.config import Config
+from voicefix.training.config import Config, read_checked
 
 ADDITIONS = (0, 0, 1, 1, 1, 2, 2, 3)  # how many a request gets, if its intent takes any
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _NAME = re.compile(r"\{(\w+)\}")
+_Intents = dict[str, dict[str, Annotated[list[str], Field(min_length=2)]]]  # by domain
 
 
 class _Lists(Config):
@@ -32,7 +32,7 @@ class Grammar:
         self._check(str(values), [], [*lists.values.values(), *lists.additions.values()])
         self.intents = []
         for path in sorted({*folder.glob("*.yaml")} - {values}):
-            for domain, intents in _read_intents(path).items():
+            for domain, intents in read_checked(path, _Intents).items():
                 for intent, (takes, *patterns) in intents.items():
                     self._check(f"{path}: {intent}", takes.split(), patterns)
                     self.intents.append((domain, f"{domain}.{intent}", takes.split(), patterns))
@@ -67,16 +67,6 @@ class Grammar:
         return _NAME.sub(
             lambda name: self._fill(random.choice(self._values[name[1]]), random), _choose(pattern, random)
         )
-
-
-def _read_intents(path: Path) -> dict[str, dict[str, list[str]]]:
-    try:
-        return TypeAdapter(dict[str, dict[str, Annotated[list[str], Field(min_length=2)]]]).validate_python(
-            read_yaml(path)
-        )
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
 
 
 def _choose(pattern: str, random: Random) -> str:

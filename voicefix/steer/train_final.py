@@ -4,25 +4,23 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 from pydantic import PositiveInt
 from torch.nn import functional
 
 from voicefix.files import write_json
-from voicefix.steer.balance import balanced_loss, balanced_places, balanced_size, labels_of
+from voicefix.steer.balance import balanced_loss, balanced_size, labels_of
+from voicefix.steer.calibration import UNSCALED, store_calibrated
 from voicefix.steer.encoder import Encoder, prune_pretrained
 from voicefix.steer.mixture import Material, Mixture, Shares
 from voicefix.steer.pairs import Pair, read_set
 from voicefix.steer.schedule import Schedule, batches, fast_arithmetic, padded, predict
 from voicefix.steer.steerer import NETWORK, SETTINGS, SHIPPED, VOCABULARY, Steerer, read_settings
-from voicefix.steer.storage import read_network, write_network, write_settings
+from voicefix.steer.storage import read_network
 from voicefix.steer.wordpieces import WordPieces
 from voicefix.training.config import Config
-from voicefix.training.logistic import fit_logistic
 from voicefix.training.loop import Run, train
 
-FEWEST_TO_CALIBRATE = 60  # pairs of dev, half of each class
 Example = tuple[list[tuple[int, int]], int]  # tokens and turns, then the label
 
 
@@ -35,7 +33,7 @@ class FinalConfig(Config):
 def train_final(start: str, material: Material, config: FinalConfig, run: Run, output: Path) -> None:
     """`start` is `shipped`, a steering model's folder, or an encoder's name."""
     run.start()
-    folder, calibration = SHIPPED if start == "shipped" else Path(start), (1.0, 0.0)
+    folder, calibration = SHIPPED if start == "shipped" else Path(start), UNSCALED
     if start == "shipped" or (folder / SETTINGS).exists():
         Steerer(folder)  # which names what is wrong with a folder
         (encoder, pieces), calibration = read_network(folder), read_settings(folder)["calibration"]
@@ -49,10 +47,7 @@ def train_final(start: str, material: Material, config: FinalConfig, run: Run, o
     mixture = Mixture(material, config.shares, run.seed) if read_set(material.pairs, "train") else None
     steps = _fit(encoder, pieces, mixture, dev, config.schedule, run) if mixture else 0
 
-    write_network(final := output / "final", encoder.eval(), pieces)
-    write_settings(final, encoder.shape, calibration)
-    if balanced_size(dev) >= FEWEST_TO_CALIBRATE:
-        write_settings(final, encoder.shape, calibrate(Steerer(final), dev))
+    store_calibrated(output / "final", encoder, pieces, dev, calibration)
     write_json(
         output / "about.json",
         {"start": folder.name if folder.is_dir() and start != "shipped" else start, "steps": steps},
@@ -85,12 +80,3 @@ def _fit(
     steps, checked = schedule.steps(mixture.size), dev_loss if balanced_size(dev) else None
     train(encoder.to(run.device), schedule.plan("final", encoder, steps, batch_loss, checked), run)
     return steps
-
-
-def calibrate(steerer: Steerer, dev: Sequence[Pair]) -> tuple[float, float]:
-    """Platt's scaling of the stored network's logits, with the classes level."""
-    logits, labels = np.array([[steerer.logit(pair.first, pair.second)] for pair in dev]), labels_of(dev)
-    level = balanced_places(labels)
-    penalty = len(level) / balanced_size(dev)  # repeating a pair must not make the fit surer
-    slope, offset = fit_logistic(logits[level], labels[level].astype(float), penalty)
-    return float(slope), float(offset)

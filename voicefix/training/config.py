@@ -1,12 +1,14 @@
 """Training settings: read from YAML and checked."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from voicefix.errors import InputError
 from voicefix.files import read_yaml
+
+Shape = TypeVar("Shape")
 
 
 class Config(BaseModel):
@@ -14,11 +16,15 @@ class Config(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        try:
-            return cls.model_validate(read_yaml(path))
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise InputError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+        return read_checked(path, cls)
+
+
+def read_checked(path: Path, shape: type[Shape]) -> Shape:
+    try:
+        return TypeAdapter(shape).validate_python(read_yaml(path))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
 
 
 def reproducible_lightgbm(seed: int, threads: int) -> dict[str, Any]:
