@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voicefix.corpus.turn import Hypothesis, Turn
+from voicefix.guess.splices import Reading
 from voicefix.phonetics.confusions import GAP, PhoneConfusions, _classes, _codes, sound_of
-from voicefix.repair.cues import Reading, read_cues
+from voicefix.repair.cues import read_cues
 from voicefix.repair.curve import Outcomes, summarise, trace
 from voicefix.repair.pairs import consecutive_pairs, control_pairs
 from voicefix.repair.pointer_examples import pointer_examples

@@ -41,7 +41,9 @@ class ExpectationModel:
 
     def __call__(self, turn: Turn) -> Expectation:
         posteriors = list_posteriors(turn, self._scale)
-        cues = {self._rows[cue]: value for cue, value in _cues(turn, posteriors).items() if cue in self._rows}
+        cues = {
+            self._rows[cue]: value for cue, value in cues_of(turn, posteriors).items() if cue in self._rows
+        }
         changes = (np.array([*cues.values()], np.float32)[:, None] * self._weights[[*cues]]).sum(axis=0)
         expected = _targets(posteriors)
         for column in np.flatnonzero(np.abs(changes) > 0.005).tolist():
@@ -60,7 +62,7 @@ def learn_expectation(turns: Sequence[Turn], scale: float, folder: Path) -> None
     from threadpoolctl import threadpool_limits
 
     lists = [list_posteriors(turn, scale) for turn in turns]
-    cues = [_cues(turn, posteriors) for turn, posteriors in zip(turns, lists, strict=True)]
+    cues = [cues_of(turn, posteriors) for turn, posteriors in zip(turns, lists, strict=True)]
     truths, heard = [_targets({turn.reference or "": 1.0}) for turn in turns], [*map(_targets, lists)]
     cue_names = _frequent(Counter(cue for own in cues for cue in own), MOST_CUES)
     words = Counter(word for turn in turns for word in {*turn.best.split(), *(turn.reference or "").split()})
@@ -80,7 +82,8 @@ def _frequent(counts: Counter[str], most: int) -> list[str]:
     return [name for name in names[:most] if counts[name] >= FEWEST_CASES]
 
 
-def _cues(turn: Turn, posteriors: Mapping[str, float]) -> dict[str, float]:
+def cues_of(turn: Turn, posteriors: Mapping[str, float]) -> dict[str, float]:
+    """The words and word pairs of the list, the prompt and the duration, each with a strength."""
     cues: defaultdict[str, float] = defaultdict(float, {"<bias>": 1.0})
     for text, probability in posteriors.items():
         words = text.split()

@@ -9,7 +9,7 @@ from pathlib import Path
 from voicefix.corpus.turn import Turn
 from voicefix.files import read_versioned, write_json
 from voicefix.guess.expectation import ExpectationModel, learn_expectation
-from voicefix.guess.lists import list_posteriors, score_scale
+from voicefix.guess.lists import list_posteriors
 from voicefix.lm.estimate import write_arpa
 from voicefix.lm.model import LanguageModel
 from voicefix.phonetics.confusions import PhoneConfusions, sound_of
@@ -39,10 +39,8 @@ class Knowledge:
         self.expectation = ExpectationModel(folder, self.scale)
 
 
-def learn_knowledge(turns: Sequence[Turn], written: Sequence[str], folder: Path) -> None:
-    """`turns` have references."""
-    texts = [*(turn.reference or "" for turn in turns), *written]
-    scale = score_scale(turns)
+def learn_knowledge(turns: Sequence[Turn], texts: Sequence[str], scale: float, folder: Path) -> None:
+    """`turns` have references and teach the recogniser's errors. `texts` teach the language."""
     transcripts = {text: count for text, count in Counter(texts).most_common(MOST_TRANSCRIPTS) if count > 1}
     words = Counter(word for text in texts for word in text.split())
     pairs = Counter(" ".join(pair) for text in texts for pair in pairwise(text.split()))

@@ -1,7 +1,8 @@
 """N-best lists as probabilities, whatever the scale of a recogniser's scores."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from statistics import median
 
 from voicefix.corpus.turn import Turn
@@ -20,6 +21,15 @@ def list_posteriors(turn: Turn, scale: float) -> dict[str, float]:
     weights = {h.text: math.exp(max(-20, (h.score - top) / scale)) for h in turn.hypotheses[:DEPTH]}
     total = sum(weights.values())
     return {text: weight / total for text, weight in weights.items()}
+
+
+def word_chances(posteriors: Mapping[str, float]) -> dict[str, float]:
+    """The probability that each word is in the text."""
+    chances: defaultdict[str, float] = defaultdict(float)
+    for text, probability in posteriors.items():
+        for word in dict.fromkeys(text.split()):
+            chances[word] += probability
+    return dict(chances)
 
 
 def duration(turn: Turn) -> float | None:

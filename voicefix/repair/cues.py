@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from voicefix.guess.splices import Reading
 from voicefix.phonetics.confusions import sound_of
 
 CUES = ("no", "said", "contrast", "spelled")
@@ -62,12 +62,6 @@ _LETTER_NAMES = {
     for names in [line.split()]
     for name in names
 }
-
-
-class Reading(NamedTuple):
-    text: str  # the words that the user means
-    cue: str | None = None  # one of CUES
-    rejected: str = ""  # the words that they say were wrong
 
 
 @lru_cache(maxsize=1 << 14)

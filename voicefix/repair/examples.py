@@ -15,6 +15,7 @@ from voicefix.files import read_lines, write_json, write_jsonl
 from voicefix.guess.evidence import EVIDENCE, Table
 from voicefix.guess.guesser import Guesser, Vector, fit_weights
 from voicefix.guess.knowledge import Knowledge, learn_knowledge
+from voicefix.guess.lists import score_scale
 from voicefix.parallel import parallel_map
 from voicefix.repair.features import FEATURES, Candidates, PairDescriber
 from voicefix.repair.material import fold_of_text
@@ -60,8 +61,12 @@ def _learner(material: Path) -> Callable[[tuple[int | None, Path]], list[tuple[T
     def learn(job: tuple[int | None, Path]) -> list[tuple[Table, list[int]]]:
         """Learn without one fold, then give the evidence and the errors of that fold's turns."""
         fold, folder = job
-        texts = [text for text in written if fold_of_text(text) != fold]
-        learn_knowledge([turn for turn, own in teachers if own != fold], texts, folder)
+        turns = [turn for turn, own in teachers if own != fold]
+        texts = [
+            *(t.reference or "" for t in turns),
+            *(text for text in written if fold_of_text(text) != fold),
+        ]
+        learn_knowledge(turns, texts, score_scale(turns), folder)
         held_out = [turn for turn, own in teachers if own == fold and within_limit(turn, turn)]
         guesser = Guesser(Knowledge(folder))
         guesses = ((turn, guesser(turn.blind())) for turn in held_out[:TURNS_FOR_WEIGHTS])

@@ -17,10 +17,10 @@ from voicefix.guess.evidence import EVIDENCE
 from voicefix.guess.guesser import Guess, Guesser, Vector, log_probabilities
 from voicefix.guess.knowledge import Knowledge
 from voicefix.guess.lists import duration
+from voicefix.guess.splices import Reading, splices
 from voicefix.phonetics.confusions import sound_of
-from voicefix.repair.cues import CUES, Reading, read_cues
+from voicefix.repair.cues import CUES, read_cues
 from voicefix.repair.pairs import contains, within_limit
-from voicefix.repair.splices import splices
 from voicefix.scoring.differences import differences
 
 GUESSES_KEPT, GUESSED_BASES, SECOND_TEXTS, SPLICED_READINGS = 10, 2, 10, 7

@@ -1,14 +1,14 @@
-"""Candidate rewrites: readings of turn 2 put into what turn 1 may have said."""
+"""Splices: the words of one turn put into what another may have said."""
 
 from collections.abc import Iterator, Sequence
 from heapq import nlargest, nsmallest
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from voicefix.guess.knowledge import phrases
 from voicefix.lm.model import LanguageModel
 from voicefix.phonetics.confusions import sound_of
-from voicefix.repair.cues import Reading
 from voicefix.scoring.differences import differences
 
 Span = tuple[int, int]
@@ -17,8 +17,14 @@ FLUENT_SPANS = 2
 WORD_BONUS = 4.0  # nats; without it, the most fluent splice would always replace the most words
 
 
+class Reading(NamedTuple):
+    text: str  # the words that the user means
+    cue: str | None = None  # the kind of wording that stood around them
+    rejected: str = ""  # the words that they say were wrong
+
+
 def splices(bases: Sequence[str], readings: Sequence[Reading], lm: LanguageModel) -> Iterator[str]:
-    """`bases` are texts for turn 1, and both they and the readings come best first."""
+    """The readings go into the bases. Both come best first."""
     for base_rank, base in enumerate(bases):
         words = base.split()
         sounds = {(start, end): sound_of(phrase) for phrase, start, end in phrases(words, len(words))}
@@ -60,7 +66,7 @@ def _most_fluent(words: Sequence[str], new: Sequence[str], lm: LanguageModel) ->
 
 
 def _in_part(words: Sequence[str], new: Sequence[str], span: Span) -> Iterator[str]:
-    """Turn 2 has its own errors and extra words: take each of its differences alone, and all but each."""
+    """A reading has its own errors and extra words: take each of its differences alone, and all but each."""
     spliced = _splice(words, new, span).split()
     for first, second in ((words, spliced), (spliced, words)):
         if len(found := differences(first, second)) > 1:
