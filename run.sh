@@ -38,7 +38,8 @@ steer_from=shipped     # what steering's `final` starts from: shipped, a model's
 steer_parses=predicted  # the trees that STEER+ reads: predicted from the words, given in the log, or none
 steer_seeds=1          # how many times to train STEER and STEER+
 held_out_domains=      # train steering once more without these domains, in quotes, and score it on them
-rescore_config=        # LambdaMART's settings, in place of egs/rescore/conf/lambdamart.yaml
+rescore_config=        # a folder whose files replace those of the same names in egs/rescore/conf
+names=                 # a file of names that rescoring may propose, such as contacts: one a line
 extra_train=           # another corpus in the work folder, whose train split is added to this one's
 seed=0                 # seed for training and for the bootstrap
 
@@ -51,7 +52,7 @@ stage_options=(
   [4]="pair_labels simulated_turns detector_config seed"
   [5]="skip_stages repair_config extra_train"
   [6]="steer_config steer_from steer_parses steer_seeds held_out_domains"
-  [7]="rescore_config"
+  [7]="rescore_config names"
 )
 
 . "$root/utils/parse_options.sh"
@@ -82,7 +83,7 @@ expect_value f0 'praat|world' "praat or world"
 expect_value pair_labels 'auto|corpus|simulated|weak' "auto, corpus, simulated or weak"
 expect_value steer_parses 'predicted|given|none' "predicted, given or none"
 expect_value steer_seeds '[1-9][0-9]{0,2}' "a number from 1 to 999"
-make_absolute corpus_dir asr lm aligner detector_config repair_config steer_config steer_from rescore_config
+make_absolute corpus_dir asr lm aligner detector_config repair_config steer_config steer_from rescore_config names
 extra=(${extra_train:+--extra-data "$work_dir/data/$extra_train" --extra-exp "$work_dir/exp/$extra_train"})
 
 "$root/utils/setup.sh"
@@ -137,8 +138,10 @@ if begin_stage steer; then
 fi
 
 if begin_stage rescore; then
-  "$root/egs/rescore/run.sh" --nj "$nj" --seed "$seed" --ranker-config "$rescore_config" \
-    "${extra[@]}" "$data" "$exp"
+  look_ahead=true
+  if is_left_out repair; then look_ahead=false; fi
+  "$root/egs/rescore/run.sh" --nj "$nj" --device "$device" --seed "$seed" --rescore-config "$rescore_config" \
+    --names "$names" --look-ahead "$look_ahead" "${extra[@]}" "$data" "$exp"
 fi
 
 if begin_stage report; then

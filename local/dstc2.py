@@ -4,10 +4,12 @@ import json
 import logging
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from voicefix.corpus.download import locate_corpus, read_archive
+from voicefix.corpus.first_pass import write_other_lists
 from voicefix.corpus.manifests import CorpusInfo, write_corpus
 from voicefix.corpus.turn import SPLITS, Hypothesis, Turn, distinct
 from voicefix.errors import InputError
@@ -26,17 +28,24 @@ NON_SPEECH = {
 
 
 def prepare(args: Namespace, output: Path, lists: str) -> Path:
-    """Write the corpus with the `live` or the `batch` lists, and return the folder that was read."""
+    """Write the corpus with the `live` or the `batch` lists, and return the folder that was read.
+
+    The other recogniser's lists are kept for train alone, as further training data.
+    """
+    (other,) = {"live", "batch"} - {lists}
     urls = {name: SOURCE + name for name in ARCHIVES}
     folder = locate_corpus(args.corpus_dir, args.download_dir / "dstc2", urls)
     flists: dict[str, list[str]] = {}
     calls: dict[str, dict[str, Any]] = {}
+    other_lists: dict[str, tuple[Hypothesis, ...]] = {}
     for name, content in _read_files(_find_sources(folder)):
         try:
             if name.suffix == ".flist":
                 flists[name.stem] = content.decode("utf-8-sig").split()
             elif name.name == "log.json":
-                calls.setdefault(name.parent.name, {})["log"] = _read_log(json.loads(content), lists)
+                call = json.loads(content)
+                calls.setdefault(name.parent.name, {})["log"] = _read_log(call, lists)
+                other_lists |= {t["id"]: t["nbest"] for t in _read_log(call, other).values()}
             elif name.name == "label.json":
                 labels = {turn["turn-index"]: turn["transcription"] for turn in json.loads(content)["turns"]}
                 calls.setdefault(name.parent.name, {})["labels"] = labels
@@ -50,6 +59,7 @@ def prepare(args: Namespace, output: Path, lists: str) -> Path:
             )
         splits[split] = list(_split_turns(flists[f"dstc2_{split}"], calls))
     write_corpus(output, CorpusInfo("real", CREDIT, f"DSTC2's {lists} recogniser, 10-best lists"), splits)
+    write_other_lists(output, [replace(turn, nbest=other_lists[turn.id]) for turn in splits["train"]])
     return folder
 
 

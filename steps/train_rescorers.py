@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Train one LambdaMART ranker for each row of the results, with its settings chosen on dev."""
+"""Train one LambdaMART ranker for each row of the results, and write `final`, the best on dev."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -14,10 +14,9 @@ step.input("examples", needed=True, help="from make_rescore_examples.py")
 
 
 def build(args: Namespace, output: Path) -> None:
-    from voicefix.rescore.ranker import train_rankers
-    from voicefix.training.lambdamart import RankerConfig
+    from voicefix.rescore.train import RescorerConfig, train_rescorers
 
-    train_rankers(args.examples, output, RankerConfig.read(args.config), args.seed, args.nj)
+    train_rescorers(args.examples, output, RescorerConfig.read(args.config), args.seed, args.nj)
 
 
 if __name__ == "__main__":

@@ -20,9 +20,11 @@ def run(command, folder, ok=True):
 
 
 def run_recipe(folder, *options, ok=True, repair=False, steer=False):
-    """Stages 5 and 6 are the slowest, so only the tests that ask for them run them, with small settings."""
+    """Stages 5 to 7 run with small settings; 5 and 6, the slowest, only for the tests that ask for them."""
     wanted = {"repair": repair, "steer": steer}
-    settings = [part for name in wanted for part in (f"--{name}-config", ROOT / f"tests/quick_{name}")]
+    settings = [
+        part for name in (*wanted, "rescore") for part in (f"--{name}-config", ROOT / f"tests/quick_{name}")
+    ]
     skipped = " ".join(name for name in wanted if not wanted[name])
     return run([ROOT / "run.sh", *settings, "--skip-stages", skipped, *options], folder, ok)
 

@@ -13,10 +13,17 @@ from helpers import RATE, read_jsonl, run_recipe, steps_run, write_jsonl
 from praatio.textgrid import openTextgrid
 
 from voicefix.asr.defaults import SMALL_MODEL
+from voicefix.asr.posteriors import PosteriorStore
+from voicefix.corpus.detections import read_detected_turns
+from voicefix.corpus.first_pass import read_decoded_turns
 from voicefix.corpus.kaldi import read_text
 from voicefix.corpus.manifests import read_turns
+from voicefix.corpus.query import Query, queries_of
 from voicefix.corpus.turn import SPLITS
 from voicefix.prosody.names import FUNCTIONALS
+from voicefix.rescore.groups import Describer
+from voicefix.rescore.neural import Acoustic
+from voicefix.rescore.rescorer import Rescorer
 from voicefix.simulate.voice import Speaker, speak
 
 pytestmark = pytest.mark.audio
@@ -32,6 +39,34 @@ def test_mini_reaches_a_table_marked_simulated(mini_experiment):
     assert systems["oracle"]["wer"] <= systems["paper"]["wer"] < 70
     assert "| simulated " in (mini_experiment / "exp/mini/RESULTS.md").read_text()
     assert steps_run(run_recipe(mini_experiment, repair=True, steer=True)) == []
+
+
+def test_candidates_get_the_recognisers_own_scores(mini_experiment):
+    exp = mini_experiment / "exp/mini"
+    turns = read_decoded_turns(mini_experiment / "data/mini", exp / "decode", "test")
+    store, describer = (
+        PosteriorStore(exp / "posteriors"),
+        Describer(exp / "rescore_examples/models", [Acoustic]),
+    )
+    gaps = []
+    for turn in turns:
+        described = describer(Query(turn), store.load(turn.audio).tokens)
+        scores = described.table[:, described.columns.index("acoustic.score_minus_first")]
+        gaps += [
+            entry.score - turn.nbest[0].score - own for entry, own in zip(turn.nbest, scores, strict=True)
+        ]
+    assert np.median(np.abs(gaps)) < 0.1  # the search prunes a few paths
+    assert (exp / "rescore/acoustic/test/text").exists() and (exp / "rescore/look_ahead/test/text").exists()
+
+
+def test_minis_model_serves_the_recipes_texts(mini_experiment):
+    exp = mini_experiment / "exp/mini"
+    turns = read_detected_turns(
+        mini_experiment / "data/mini", exp / "decode", exp / "hyperarticulation", "test"
+    )
+    store, rescorer = PosteriorStore(exp / "posteriors"), Rescorer(exp / "rescore_models/final")
+    texts = {q.turn.id: rescorer(q, store.load(q.turn.audio).tokens) for q in queries_of(turns)}
+    assert texts == read_text(exp / "rescore/final/test/text")
 
 
 def test_minis_repeats_get_a_probability_and_word_scores(mini_experiment):

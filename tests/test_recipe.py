@@ -10,7 +10,7 @@ import sys
 import pytest
 from helpers import ROOT, read_jsonl, run, run_recipe, steps_run, write_jsonl
 
-RESCORING = ["rescore_examples", "rescore_rankers", "rescore"]
+RESCORING = ["rescore_examples", "rescore_models", "rescore"]
 COMMANDS = [
     path
     for pattern in ("run.sh", "egs/*/run.sh", "steps/*.py", "utils/*.py", "local/prepare_*.py")
@@ -63,7 +63,7 @@ def test_an_edited_transcript_reruns_what_it_affects(work):
 def test_options_are_remembered_and_rerun_only_their_steps(work):
     (work / "my.conf").write_bytes(b"\xef\xbb\xbf# mine\r\nseed = 5  # a comment\r\n")
     built = steps_run(again(work, "--config", "my.conf"))
-    assert "rescore_rankers" in built and not {"logs", "decode"} & set(built)
+    assert "rescore_models" in built and not {"logs", "decode"} & set(built)
     assert steps_run(again(work)) == []
     assert "--seed 5" in json.loads((work / "exp/logs/results.json").read_text())["command"]
 

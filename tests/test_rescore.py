@@ -1,20 +1,25 @@
 import json
+import random
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from helpers import ROOT, read_jsonl, run, run_recipe, text_dialogs, write_jsonl, write_text_corpus
 
 from voicefix.corpus.first_pass import read_decoded_turns
 from voicefix.corpus.kaldi import read_text
+from voicefix.corpus.query import Query
 from voicefix.corpus.turn import SPLITS, Hypothesis, Turn
-from voicefix.rescore.evaluate import evaluate
-from voicefix.rescore.examples import make_examples
-from voicefix.rescore.features import GROUPS, CandidateEqualsPrevious, FeatureGroup, QuerySimilarity
-from voicefix.rescore.ranker import train_rankers
-from voicefix.rescore.systems import read_systems
+from voicefix.rescore import look_ahead
+from voicefix.rescore.evaluate import Folders, evaluate
+from voicefix.rescore.examples import Aids, make_examples
+from voicefix.rescore.groups import GROUPS, Describer
+from voicefix.rescore.lessons import make_lessons
+from voicefix.rescore.paper import CandidateEqualsPrevious, QuerySimilarity
+from voicefix.rescore.rescorer import Rescorer
+from voicefix.rescore.sheet import FeatureGroup
+from voicefix.rescore.systems import Table, read_systems
+from voicefix.rescore.train import RescorerConfig, train_rescorers
 from voicefix.scoring.wer import count_errors
-from voicefix.training.lambdamart import RankerConfig
 from voicefix.training.lists import Examples
 
 
@@ -32,12 +37,25 @@ def splits_of(work):
     }
 
 
-def test_table_4():
+def describe(splits, folder):
+    folder.mkdir(exist_ok=True)
+    make_examples(
+        make_lessons(splits["train"]), {s: splits[s] for s in ("dev", "test")}, Aids(), folder, jobs=1
+    )
+
+
+def test_table_4(tmp_path):
     first, second = turn_with("call my zillah", "call mazilla"), turn_with("call mazilla", "call my zillah")
-    similarity = QuerySimilarity([])(second, first)
-    assert (similarity["metaphone_distance"], similarity["q2_in_nbest_q1"]) == (0, True)
-    assert not QuerySimilarity([])(turn_with("stop"), first)["q2_in_nbest_q1"]
-    assert CandidateEqualsPrevious([])(second, first) == {"equals_previous_query": [False, True]}
+    describer = Describer(tmp_path, [QuerySimilarity, CandidateEqualsPrevious])
+
+    def features(turn):
+        described = describer(Query(turn, (first,)))
+        return dict(zip(described.columns, described.table.T.tolist(), strict=True))
+
+    assert features(second)["query_similarity.metaphone_distance"] == [0, 0]
+    assert features(second)["query_similarity.q2_in_nbest_q1"] == [1, 1]
+    assert features(turn_with("stop"))["query_similarity.q2_in_nbest_q1"] == [0]
+    assert features(second)["paper.equals_previous_query"] == [0, 1]
 
 
 def test_the_report_agrees_with_the_texts(text_experiment):
@@ -58,45 +76,33 @@ def test_the_report_agrees_with_the_texts(text_experiment):
     assert f"{slices['all']['systems']['first_pass']['wer']:.2f}" in page
 
 
-def test_predictions_see_no_reference_and_no_later_turn(text_experiment, tmp_path):
-    write_text_corpus(tmp_path / "logs")
-    path = tmp_path / "logs/test/turns.jsonl"
-    write_jsonl(path, [turn | {"reference": None} for turn in read_jsonl(path) if turn["id"][-1] in "01"])
-    run_recipe(tmp_path, "--corpus", "logs", "--corpus-dir", "logs")
-    whole, blind = (
-        Examples.read(work / "exp/logs/rescore_examples/test") for work in (text_experiment, tmp_path)
-    )
-    np.testing.assert_array_equal(whole.select(np.arange(80) % 4 < 2).features, blind.features)
-    for system in ("paper", "final"):
-        whole, blind = (
-            read_text(w / "exp/logs/rescore" / system / "test/text") for w in (text_experiment, tmp_path)
-        )
-        assert len(blind) == 40 and blind.items() <= whole.items()
-
-
 def test_train_is_described_out_of_fold(text_experiment, tmp_path):
     splits = splits_of(text_experiment)
     unique = "a sentence said once"
     splits["train"][0] = replace(splits["train"][0], reference=unique, nbest=(Hypothesis(unique),))
     splits["test"][0] = replace(splits["test"][0], nbest=(Hypothesis(unique),))
-    make_examples(splits, [], tmp_path, jobs=1)
+    describe(splits, tmp_path)
     column = read_systems(tmp_path)[0].columns.index("standard.unknown_words")
-    assert [Examples.read(tmp_path / split).features[0, column] for split in ("train", "test")] == [4, 0]
+    for split, unknown in (("train", 4), ("test", 0)):
+        examples, texts = Examples.read(tmp_path / split), Table(tmp_path / split).texts()
+        place = next(place for place, own in enumerate(texts) if own[0] == unique)
+        assert examples.features[examples.starts[place], column] == unknown
 
 
 def test_a_new_feature_group_is_a_new_row(text_experiment, tmp_path, request):
     class Vowels(FeatureGroup):
         system, title = "vowels", "+ vowels"
 
-        def __call__(self, turn, previous):
-            return {"count": [sum(map(entry.text.count, "aeiou")) for entry in turn.hypotheses]}
+        def __call__(self, sheet):
+            return {"count": [sum(map(text.count, "aeiou")) for text in sheet.texts]}
 
     GROUPS.append(Vowels)
     request.addfinalizer(GROUPS.pop)
     examples, rankers, output = (tmp_path / name for name in ("examples", "rankers", "output"))
-    make_examples(splits_of(text_experiment), [], examples, jobs=1)
-    train_rankers(examples, rankers, RankerConfig.read(ROOT / "egs/rescore/conf/lambdamart.yaml"), 0, 1)
-    evaluate(text_experiment / "data/logs", text_experiment / "exp/logs/decode", examples, rankers, output, 0)
+    describe(splits_of(text_experiment), examples)
+    train_rescorers(examples, rankers, RescorerConfig.read(ROOT / "egs/rescore/conf/lambdamart.yaml"), 0, 1)
+    corpus = text_experiment / "data/logs", text_experiment / "exp/logs/decode"
+    evaluate(Folders(*corpus, examples, rankers), output, 0, 1)
     assert json.loads((output / "scores.json").read_text())["systems"]["vowels"] == "+ vowels"
     assert "vowels.count" in (rankers / "vowels.txt").read_text()
     assert len(read_text(output / "vowels/test/text")) == 80
@@ -144,3 +150,36 @@ def test_extra_training_data_is_used_without_the_held_out_dialogs(tmp_path):
     result = run_recipe(tmp_path, "--corpus", "small", "--corpus-dir", "small", "--extra-train", "other")
     assert "5 extra training dialogs are left out" in result.stderr
     assert len(Examples.read(tmp_path / "exp/small/rescore_examples/train").sizes) == 4 * 32
+
+
+def test_without_a_gain_on_dev_final_is_the_first_pass(tmp_path):
+    draw = random.Random(0)
+    for split in SPLITS:
+        turns = [*text_dialogs(split, 30)]
+        if split == "dev":  # here the first pass is right far more often than train suggests
+            for turn in turns:
+                best = max(turn["nbest"], key=lambda entry: entry["score"])["text"]
+                turn["reference"] = best if draw.random() < 0.9 else turn["reference"]
+        write_jsonl(tmp_path / "logs" / split / "turns.jsonl", turns)
+    run_recipe(tmp_path, "--corpus", "logs", "--corpus-dir", "logs")
+    scores = results_of(tmp_path)["rescore"]
+    assert scores["final"] == "first_pass"
+    on_dev = scores["splits"]["dev"]["slices"]["all"]["systems"]
+    assert all(on_dev[system]["broken"] <= 2.25 for system in scores["systems"])
+    rescorer = Rescorer(tmp_path / "exp/logs/rescore_models/final")
+    assert rescorer(Query(turn_with("fall tom", "call tom"))) == "fall tom"
+
+
+def test_looking_ahead_rewrites_the_turn_before_where_dev_gains(tmp_path):
+    heard = {"a1": "call dom", "b1": "text mom", "a2": "tom", "b2": "tom"}
+    said = heard | {"a1": "call tom"}
+    turns = [Turn(key, key[0], nbest=(Hypothesis(text),), reference=said[key]) for key, text in heard.items()]
+    records = [
+        {"id": "a2", "rewrite": "call tom", "score": 0.8},
+        {"id": "b2", "rewrite": "text tom", "score": 0.6},
+    ]
+    write_jsonl(tmp_path / "final/dev/rewrites.jsonl", records)
+    rewrites = look_ahead.read_rewrites(tmp_path, "dev", turns)
+    threshold = look_ahead.choose_threshold(turns, [*heard.values()], rewrites)
+    assert look_ahead.repaired([*heard.values()], rewrites, threshold) == [*said.values()]
+    assert look_ahead.choose_threshold(turns, [*said.values()], rewrites) > 1

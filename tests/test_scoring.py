@@ -1,3 +1,5 @@
+from itertools import product
+
 import jiwer
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voicefix.scoring.bootstrap import compare_systems
+from voicefix.scoring.significance import p_value
 from voicefix.scoring.wer import count_errors, word_errors, write_scores
 
 sentences = st.lists(st.sampled_from(["a", "b", "c", "***", "é"]), max_size=8).map(" ".join)
@@ -55,3 +58,50 @@ def test_undefined_rates_are_none():
     errors = {"before": np.array([0, 0]), "after": np.array([1, 0])}
     score = compare_systems(errors, "before", 0, ["a", "b"])["after"]
     assert (score.errors, score.wer, score.werr, score.werr_interval) == (1, None, None, None)
+
+
+@given(st.lists(st.lists(st.integers(-2, 3), min_size=1, max_size=3), max_size=7))
+def test_p_is_the_share_of_swaps_that_differ_as_much(dialogs):
+    totals = [*map(sum, dialogs)]
+    swaps = product((1, -1), repeat=len(totals))
+    exact = np.mean([abs(np.dot(signs, totals)) >= abs(sum(totals)) for signs in swaps])
+    groups = np.repeat(np.arange(len(dialogs)), np.array([*map(len, dialogs)], int))
+    differences = np.array([difference for dialog in dialogs for difference in dialog], int)
+    assert p_value(differences, groups) == pytest.approx(exact, abs=0.04)
+
+
+def compared(folder, *arguments, ok=True):
+    result = run([ROOT / "utils/compare_systems.py", *arguments], folder, ok)
+    rows = [[cell.strip() for cell in line.split(" | ")[1:]] for line in result.stdout.splitlines()[2:-2]]
+    return [[cell.strip("| ") for cell in row] for row in rows], result.stderr
+
+
+def test_text_files_are_compared(tmp_path):
+    def write(name, texts):
+        (tmp_path / name).write_text("".join(f"u{n} {text}\n" for n, text in enumerate(texts)))
+
+    write("ref", ["Call Tom."] * 20)
+    write("old", ["call tom"] * 4 + ["call dom"] * 16)
+    write("new|*", ["call mom"] + ["call tom"] * 18)
+    write("utt2spk", ["ann"] * 10 + ["bo"] * 10)
+    rows, remarks = compared(tmp_path, "--reference", "ref", "old", "new|*", "new|*")
+    assert rows[0] == ["40.00", "", "", ""] and "counted as empty: 1" in remarks
+    assert (rows[1][0], rows[1][1][:4], rows[1][3]) == ("7.50", "81.2", "25.0")
+    assert float(rows[1][2].strip("<")) < 0.02 and rows[2][2] == "1.000"
+    rows, _ = compared(tmp_path, "--reference", "ref", "--groups", "utt2spk", "old", "new|*")
+    assert float(rows[1][2]) == pytest.approx(0.5, abs=0.05)  # two speakers prove nothing
+    assert "--reference" in compared(tmp_path, "old", "new|*", ok=False)[1]
+    assert (
+        "no group for the turn u19"
+        in compared(tmp_path, "--reference=ref", "--groups=new|*", "old", ok=False)[1]
+    )
+
+
+def test_experiments_are_compared_as_in_their_reports(text_experiment):
+    rows, remarks = compared(
+        text_experiment, "exp/logs/rescore/first_pass/test/text", "exp/logs/rescore/standard"
+    )
+    page = (text_experiment / "exp/logs/RESULTS.md").read_text().partition("## Rescoring")[2]
+    line = next(line for line in page.splitlines() if line.startswith("| standard"))
+    assert rows[1] == [cell.strip() for cell in line.split("|")[-5:-1]] and not remarks
+    assert len(compared(text_experiment, "exp/logs", "exp/logs")[0]) == 3

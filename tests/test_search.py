@@ -8,6 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from voicefix.asr.search import search
+from voicefix.asr.text_score import TextScorer
 from voicefix.errors import InputError
 from voicefix.lm.estimate import write_arpa
 from voicefix.lm.model import LanguageModel
@@ -27,6 +28,8 @@ def test_scores_are_sums_over_all_paths(seed, frames, pieces):
         expected[text] += math.prod(posteriors[frame, token] for frame, token in enumerate(path))
     found = search(np.log(posteriors).astype(np.float32), pieces, blank=0, nbest=300)
     assert len(found) == len(expected)
+    *scores, impossible = TextScorer(pieces, 0)(np.log(posteriors).astype(np.float32), [*expected, "c"])
+    assert np.exp(scores) == pytest.approx([*expected.values()], rel=1e-3) and impossible < -100
     assert {entry.text: math.exp(entry.score) for entry in found} == pytest.approx(dict(expected), rel=1e-3)
 
 

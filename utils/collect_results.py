@@ -15,8 +15,8 @@ def main() -> None:
     parser.add_argument("exp", type=Path, nargs="+", help="experiment folders, after stage 8")
     args = parser.parse_args()
     with plain_errors():
-        experiments = [read_json(exp / "results.json") for exp in args.exp]
-        for exp, results in zip(args.exp, experiments, strict=True):
+        experiments = {exp: read_json(exp / "results.json") for exp in args.exp}
+        for exp, results in experiments.items():
             if not results.get(args.task):
                 raise InputError(f"{exp} has no results for {args.task}")
         print(task_page(args.task, experiments), end="")

@@ -70,25 +70,25 @@ read_options() {
 
 # parse_options "$@": the command line wins over --config, wherever that stands.
 parse_options() {
-  local names=() values=() index
+  local option_names=() option_values=() index
   arguments=()
   while [ $# -gt 0 ]; do
     case $1 in
       -h | --help) print_help && exit 0 ;;
-      --*=*) index=${1%%=*} && names+=("${index#--}") && values+=("${1#*=}") ;;
+      --*=*) index=${1%%=*} && option_names+=("${index#--}") && option_values+=("${1#*=}") ;;
       --*)
         [ $# -ge 2 ] || die "$1 needs a value"
-        names+=("${1#--}") && values+=("$2") && shift
+        option_names+=("${1#--}") && option_values+=("$2") && shift
         ;;
       *) arguments+=("$1") ;;
     esac
     shift
   done
-  for index in "${!names[@]}"; do
-    if [ "${names[index]}" = config ]; then read_options "${values[index]}"; fi
+  for index in "${!option_names[@]}"; do
+    if [ "${option_names[index]}" = config ]; then read_options "${option_values[index]}"; fi
   done
-  for index in "${!names[@]}"; do
-    set_option "${names[index]}" "${values[index]}"
+  for index in "${!option_names[@]}"; do
+    set_option "${option_names[index]}" "${option_values[index]}"
   done
 }
 

@@ -32,6 +32,8 @@ resolve_skipped_stages() {
   done
 }
 
+is_left_out() { [[ " ${skipped_stages[*]} " == *" $1 "* ]]; }
+
 lock_experiment() {
   mkdir -p "$exp" || die "cannot write to $exp"
   exec 9>>"$exp/.lock"
@@ -83,7 +85,7 @@ begin_stage() {
   done
   [ "${stage_numbers[$1]}" -le "$stop_stage" ] || return 1
   running_stage=${stage_numbers[$1]}
-  if [[ " ${skipped_stages[*]} " == *" $1 "* ]]; then
+  if is_left_out "$1"; then
     echo "Stage $running_stage: $1 is left out by --skip-stages" >&2
     return 1
   fi
@@ -98,7 +100,7 @@ begin_stage() {
 full_command() {
   local name value
   printf './run.sh --corpus %s' "$corpus"
-  for name in ${stage_options[*]}; do
+  for name in work_dir ${stage_options[*]}; do
     [ -n "${option_given[$name]:-}" ] || continue
     value=${!name}
     if [[ $value == /* ]]; then value=$(realpath --no-symlinks --relative-to=. -m -- "$value"); fi

@@ -1,33 +1,48 @@
 #!/usr/bin/env bash
-# Rescore the first pass's N-best lists with LambdaMART: examples, train, evaluate.
+# Propose candidates beyond the first pass's lists and rank them with LambdaMART: examples, train, evaluate.
 #
 # Usage: egs/rescore/run.sh [options] DATA EXP
 #  e.g.: egs/rescore/run.sh data/dstc2 exp/dstc2
 #
-# This is stage 7 of the top-level run.sh, whose stages 0 to 4 make DATA and what it reads in EXP.
+# This is stage 7 of the top-level run.sh, whose stages 0 to 5 make DATA and what it reads in EXP.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 
-config=         # a file of name=value lines; the command line wins over it
-nj=$(nproc)     # parallel jobs
-seed=0          # seed for training and for the bootstrap
-ranker_config=  # LambdaMART's settings, in place of conf/lambdamart.yaml
-extra_data=     # another corpus's DATA, whose train split is added
-extra_exp=      # that corpus's EXP
+config=           # a file of name=value lines; the command line wins over it
+nj=$(nproc)       # parallel jobs
+device=cpu        # where the corrector trains: cpu, cuda or auto
+seed=0            # seed for training and for the bootstrap
+rescore_config=   # a folder of settings; each of its files replaces the one of that name in conf/
+names=            # a file of names that may be proposed, such as contacts: one a line
+look_ahead=false  # add the row in which stage 5's repairs use the next turn
+extra_data=       # another corpus's DATA, whose train split is added
+extra_exp=        # that corpus's EXP
 
 . "$root/utils/parse_options.sh"
+. "$root/utils/choose_settings.sh"
 parse_options "$@"
 expect_arguments 2
 data=${arguments[0]}
 exp=${arguments[1]}
 . "$root/path.sh"
 
-make_rescore_examples.py --nj "$nj" --detections "$exp/hyperarticulation" \
-  ${extra_data:+--extra-train "$extra_data" "$extra_exp/decode" "$extra_exp/hyperarticulation"} \
-  "$data" "$exp/decode" "$exp/rescore_examples"
+choose_settings rescore_config "$root/egs/rescore/conf" corrector.yaml lambdamart.yaml
+corpus=(--detections "$exp/hyperarticulation"
+  ${extra_data:+--extra-train "$extra_data" "$extra_exp/decode" "$extra_exp/hyperarticulation"}
+  "$data" "$exp/decode")
+repairs=()
+if $look_ahead; then repairs=(--repairs "$exp/repair"); fi
 
-train_rescorers.py --nj "$nj" --seed "$seed" --config "${ranker_config:-$root/egs/rescore/conf/lambdamart.yaml}" \
-  "$exp/rescore_examples" "$exp/rescore_rankers"
+if [ -n "$names" ]; then read_names.py "$names" "$exp/rescore_names"; fi
 
-evaluate_rescorers.py --seed "$seed" \
-  "$data" "$exp/decode" "$exp/rescore_examples" "$exp/rescore_rankers" "$exp/rescore"
+train_correctors.py --nj "$nj" --seed "$seed" --device "$device" --config "${conf[corrector]}" \
+  "${corpus[@]}" "$exp/rescore_correctors"
+
+make_rescore_examples.py --nj "$nj" --correctors "$exp/rescore_correctors" --posteriors "$exp/posteriors" \
+  ${names:+--names "$exp/rescore_names"} "${corpus[@]}" "$exp/rescore_examples"
+
+train_rescorers.py --nj "$nj" --seed "$seed" --config "${conf[lambdamart]}" \
+  "$exp/rescore_examples" "$exp/rescore_models"
+
+evaluate_rescorers.py --nj "$nj" --seed "$seed" "${repairs[@]}" \
+  "$data" "$exp/decode" "$exp/rescore_examples" "$exp/rescore_models" "$exp/rescore"

@@ -1,24 +1,33 @@
 """The rescoring part of a report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
 from voicefix.report.markup import Results, bullets, figure, plain, table
+from voicefix.report.word_errors import HEADERS, cells
 
 TITLE = "Rescoring"
 METHOD = (
-    "WER and WERR are percentages, and WERR is relative to the first pass. In brackets is its 95% paired"
-    " bootstrap interval. The rankers and `final` are tuned on dev, so only test is unbiased."
+    "Each row includes the techniques above it. WER and WERR are percentages, and WERR is relative to the"
+    " first pass. In brackets is its 95% paired bootstrap interval. p tests a row against the one above it,"
+    " on test. Broken is the share of test's correct first-pass turns that a system makes wrong. The rankers"
+    " and `final` are tuned on dev, so only test is unbiased."
 )
 SLICE_TITLES = {
     "with_previous": "With a previous turn",
     "without_previous": "Without",
     "unseen_speakers": "Speakers not in train",
+    "unseen_references": "References not in train",
 }
+LOOKING_AHEAD = (
+    "This reads the next turn, so it cannot be served when the turn is spoken. p is against `final`."
+)
 
 
 def summary(results: Results) -> Iterator[str]:
     yield f"First pass: {results['first_pass']}"
-    yield _main_table(results, "simple")
+    yield _table(results, results["rescore"]["systems"], "simple")
+    if ahead := results["rescore"]["looking_ahead"]:
+        yield from ("Looking ahead to the next turn:", _table(results, ahead, "simple"))
     yield "\n".join(_notes(results))
 
 
@@ -30,50 +39,52 @@ def blocks(results: Results) -> Iterator[str]:
     )
     resampled = splits["test"]["resampled"]
     yield f"First pass: {plain(results['first_pass'])}. Size: {sizes}. Intervals resample {resampled}."
-    yield _main_table(results, "pipe")
-    for split in splits:
-        yield from _slice_table(results, split)
+    yield _table(results, results["rescore"]["systems"], "pipe")
+    if ahead := results["rescore"]["looking_ahead"]:
+        yield from ("### Looking ahead", LOOKING_AHEAD, _table(results, ahead, "pipe"))
+    yield from _slice_table(results)
     yield bullets([*_notes(results)])
 
 
-def _main_table(results: Results, style: str) -> str:
-    splits = results["rescore"]["splits"]
-    headers = ["System", "", "Data", *(f"{split} {name}" for split in splits for name in ("WER", "WERR"))]
-    wholes = [scores["slices"]["all"] for scores in splits.values()]
-    rows = [
-        [system, title, results["kind"], *_cells(wholes, system)]
-        for system, title in results["rescore"]["systems"].items()
-    ]
+def _table(results: Results, titles: Mapping[str, str], style: str) -> str:
+    dev, test = (results["rescore"]["splits"][split]["slices"]["all"]["systems"] for split in ("dev", "test"))
+    headers = ["System", "", "Data", "dev WER", "dev WERR", *(f"test {h}" for h in HEADERS[:2]), *HEADERS[2:]]
+    rows = []
+    for name, title in titles.items():
+        first = name == "first_pass"
+        on_dev = figure(dev[name]["wer"], digits=2), "" if first else figure(dev[name]["werr"])
+        rows.append([name, title, results["kind"], *on_dev, *cells(test[name], first)])
     return table(rows, headers, text_columns=3, style=style)
 
 
-def _slice_table(results: Results, split: str) -> Iterator[str]:
-    slices = results["rescore"]["splits"][split]["slices"]
+def _slice_table(results: Results) -> Iterator[str]:
+    slices = results["rescore"]["splits"]["test"]["slices"]
     # A slice that is empty, or is the whole split, adds nothing.
     shown = {
-        name: slices[name] for name in SLICE_TITLES if 0 < slices[name]["turns"] < slices["all"]["turns"]
+        title: slices[name]
+        for name, title in SLICE_TITLES.items()
+        if 0 < slices[name]["turns"] < slices["all"]["turns"]
     }
-    if shown:
-        headers = ["System", "Data"]
-        for name, scores in shown.items():
-            headers += [f"{SLICE_TITLES[name]} ({scores['turns']:,} turns): WER", "WERR"]
-        systems = results["rescore"]["systems"]
-        yield f"### Slices of {split}"
-        yield table(
-            [[name, results["kind"], *_cells([*shown.values()], name)] for name in systems], headers, 2
-        )
-
-
-def _cells(slices: Sequence[Results], system: str) -> Iterator[str]:
-    for scores in slices:
-        score = scores["systems"][system]
-        yield figure(score["wer"], digits=2)
-        yield "" if system == "first_pass" else figure(score["werr"], score["werr_interval"])
+    if not shown:
+        return
+    scores = [own["systems"] for own in shown.values()]
+    _, *systems = results["rescore"]["systems"]
+    rows = [
+        ["turns", *(f"{own['turns']:,}" for own in shown.values())],
+        ["first_pass: WER", *(figure(own["first_pass"]["wer"], digits=2) for own in scores)],
+        *([name, *(figure(s[name]["werr"], s[name]["werr_interval"]) for s in scores)] for name in systems),
+        ["final: broken %", *(figure(own["final"]["broken"]) for own in scores)],
+    ]
+    yield "### WERR on slices of test"
+    yield table([[name, results["kind"], *row] for name, *row in rows], ["System", "Data", *shown], 2)
 
 
 def _notes(results: Results) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
     for system, reason in results["rescore"]["skipped"].items():
-        yield f"The system {system} is skipped: {reason}."
+        by_reason.setdefault(reason, []).append(system)
+    for reason, systems in by_reason.items():
+        yield f"Skipped, since {reason}: {', '.join(systems)}."
     for split, scores in results["rescore"]["splits"].items():
         whole = scores["slices"]["all"]
         if count := scores["turns_without_reference"]:

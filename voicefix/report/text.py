@@ -1,6 +1,10 @@
 """Put the tasks' parts together: as an experiment's page, as a task's page, and for the terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
 from voicefix.report import hyperarticulation, repair, rescore, steer
 from voicefix.report.markup import Results, bullets, plain, shell_block
@@ -22,13 +26,15 @@ def experiment_page(results: Results) -> str:
     return _join([*blocks, "## This run", *_provenance(results)])
 
 
-def task_page(name: str, experiments: Sequence[Results]) -> str:
+def task_page(name: str, experiments: Mapping[Path, Results]) -> str:
     task = TASKS[name]
-    folders = " ".join(f"exp/{results['corpus']}" for results in experiments)
+    folders = shlex.join(map(os.path.relpath, experiments))
+    runs = Counter(results["corpus"] for results in experiments.values())
     blocks = [f"# {task.TITLE} results", task.METHOD, "After the runs below, this command writes this page:"]
     blocks.append(shell_block(f". ./path.sh && collect_results.py {name} {folders} >egs/{name}/RESULTS.md"))
-    for results in experiments:
-        blocks += [f"## {plain(results['corpus'])}", _credit(results), *task.blocks(results)]
+    for results in experiments.values():
+        title = results["corpus"] + (f": {results['first_pass']}" if runs[results["corpus"]] > 1 else "")
+        blocks += [f"## {plain(title)}", _credit(results), *task.blocks(results)]
         blocks += _provenance(_without_other_tasks(results, name))
     return _join(blocks)
 

@@ -1,12 +1,12 @@
-"""Apply the rankers, choose `final` on dev, and score every system."""
+"""Apply the rankers to dev and test, write each system's texts, and score them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from voicefix.corpus.first_pass import read_decoded_turns
 from voicefix.corpus.kaldi import write_text
@@ -15,89 +15,111 @@ from voicefix.corpus.turn import Turn, previous_turns
 from voicefix.errors import InputError
 from voicefix.files import write_json
 from voicefix.progress import track
-from voicefix.rescore.ranker import rank
-from voicefix.rescore.systems import System, read_systems
-from voicefix.scoring.bootstrap import compare_systems
-from voicefix.scoring.wer import write_scores
-from voicefix.training.lists import Examples
+from voicefix.rescore import look_ahead
+from voicefix.rescore.compare import SCORING, write_scoring
+from voicefix.rescore.ranker import Ranker
+from voicefix.rescore.rescorer import FINAL, chosen_systems
+from voicefix.rescore.systems import System, Table, read_systems
+from voicefix.scoring.comparison import compare, resampling_groups
+from voicefix.scoring.wer import word_errors, write_scores
 
-Choices = dict[str, NDArray[np.int64]]  # for each system, the place that it chooses in each list
+Texts = dict[str, list[str]]  # for each system, its text for each turn
+ORACLES = {"oracle": "Oracle of the N-best", "oracle_candidates": "Oracle with the new candidates"}
+LOOK_AHEAD = {"look_ahead": "`final`, then repair from the next turn"}
 
 
-def evaluate(data: Path, decode: Path, examples: Path, rankers: Path, output: Path, seed: int) -> None:
-    systems = read_systems(rankers)
+@dataclass(frozen=True)
+class Folders:
+    data: Path
+    decode: Path
+    examples: Path
+    models: Path
+    repairs: Path | None = None
+
+
+def evaluate(folders: Folders, output: Path, seed: int, threads: int) -> None:
+    systems = read_systems(folders.models)
     trained = [system for system in systems if not system.skipped]
-    tables = {split: Examples.read(examples / split) for split in ("dev", "test")}
-    choices = {split: _choose(rankers, trained, table) for split, table in tables.items()}
-    # On a tie the simpler system wins, the first pass above all.
-    final = min(choices["dev"], key=lambda name: tables["dev"].errors_of(choices["dev"][name]))
-    train_speakers = {turn.speaker for turn in read_turns(data / "train")}
+    text_only, final = chosen_systems(folders.models / FINAL)
+    rivals = {below: above for above, below in pairwise(["first_pass", *(s.name for s in trained)])}
+    rivals["look_ahead"] = FINAL
+    repairs = folders.repairs if folders.repairs and (folders.repairs / "final").is_dir() else None
+    train = read_turns(folders.data / "train")
 
     results = {}
-    for split, table in track(tables.items(), "splits"):
-        turns = read_decoded_turns(data, decode, split)
-        if [len(turn.hypotheses) for turn in turns] != table.sizes.tolist():
-            raise InputError(f"{examples} was not made from {decode}; start from --stage 7")
-        chosen = choices[split] | {"final": choices[split][final], "oracle": table.choose(-table.errors)}
-        _write_texts(output, split, turns, chosen)
-        errors = {name: table.errors[table.starts + places] for name, places in chosen.items()}
-        results[split] = _score(turns, errors, train_speakers, seed)
+    for split in track(("dev", "test"), "splits"):
+        turns = read_decoded_turns(folders.data, folders.decode, split)
+        texts = _choose(folders, split, turns, trained, threads)
+        if repairs:
+            rewrites = look_ahead.read_rewrites(repairs, split, turns)
+            if split == "dev":
+                threshold = look_ahead.choose_threshold(turns, texts[FINAL], rewrites)
+            texts["look_ahead"] = look_ahead.repaired(texts[FINAL], rewrites, threshold)
+        _write_texts(output, split, turns, texts)
+        results[split] = _score(turns, texts, rivals, train, seed)
 
+    choice = final if final == text_only else f"{final}; without audio, {text_only}"
     titles = {"first_pass": "First pass"} | {system.name: system.title for system in trained}
-    titles |= {"final": f"Chosen on dev: {final}", "oracle": "Oracle of the N-best"}
-    skipped = {system.name: system.skipped for system in systems if system.skipped}
-    write_json(
-        output / "scores.json", {"systems": titles, "final": final, "skipped": skipped, "splits": results}
-    )
+    scores = {
+        "systems": titles | {FINAL: f"Chosen on dev: {choice}"} | ORACLES,
+        "looking_ahead": LOOK_AHEAD if repairs else {},
+        "final": final,
+        "skipped": {system.name: system.skipped for system in systems if system.skipped},
+        "splits": results,
+    }
+    write_json(output / "scores.json", scores)
 
 
-def _choose(rankers: Path, systems: Sequence[System], table: Examples) -> Choices:
-    return {"first_pass": np.zeros_like(table.sizes)} | {s.name: rank(rankers, s, table) for s in systems}
+def _choose(
+    folders: Folders, split: str, turns: Sequence[Turn], systems: Sequence[System], threads: int
+) -> Texts:
+    table = Table(folders.examples / split)
+    candidates, lists = table.texts(), [[entry.text for entry in turn.hypotheses] for turn in turns]
+    if len(candidates) != len(lists) or any(a[: len(b)] != b for a, b in zip(candidates, lists, strict=True)):
+        raise InputError(f"{folders.examples} was not made from {folders.decode}; start from --stage 7")
+    places = {"first_pass": np.zeros(len(turns), np.int64)}
+    for system in systems:
+        places[system.name] = Ranker.read(folders.models, system.name, system.margin)(
+            table.of(system), threads
+        )
+    text_only, with_audio = chosen_systems(folders.models / FINAL)
+    places[FINAL] = np.where(table.has_audio, places[with_audio], places[text_only])
+    for name, own in (("oracle", table.first([*map(len, lists)], 0)), ("oracle_candidates", table.whole)):
+        places[name] = own.choose(-own.errors) if turns else own.sizes
+    return {name: [*map(list.__getitem__, candidates, own.tolist())] for name, own in places.items()}
 
 
-def _write_texts(output: Path, split: str, turns: Sequence[Turn], choices: Choices) -> None:
+def _write_texts(output: Path, split: str, turns: Sequence[Turn], texts: Texts) -> None:
+    ids = [turn.id for turn in turns]
     references = {turn.id: turn.reference for turn in turns if turn.reference is not None}
-    for system, places in choices.items():
-        texts = {turn.id: turn.hypotheses[place].text for turn, place in zip(turns, places, strict=True)}
-        write_text(output / system / split / "text", texts)
-        write_scores(output / system / split, references, texts)
+    groups = map(str, resampling_groups(turns)[1].tolist())
+    write_scoring(output / SCORING / split, references, dict(zip(ids, groups, strict=True)))
+    for system, own in texts.items():
+        hypotheses = dict(zip(ids, own, strict=True))
+        write_text(output / system / split / "text", hypotheses)
+        write_scores(output / system / split, references, hypotheses)
 
 
 def _score(
-    turns: Sequence[Turn], errors: Mapping[str, NDArray[np.int64]], train_speakers: set[str | None], seed: int
+    turns: Sequence[Turn], texts: Texts, rivals: Mapping[str, str], train: Sequence[Turn], seed: int
 ) -> dict[str, Any]:
-    follows = np.array([previous is not None for previous in previous_turns(turns)], bool)
-    unseen = np.array(
-        [turn.speaker is not None and turn.speaker not in train_speakers for turn in turns], bool
-    )
+    references = [turn.reference or "" for turn in turns]
+    errors = {name: np.array([*map(word_errors, references, own)], np.int64) for name, own in texts.items()}
+    words = np.array([len(text.split()) for text in references], int)
     transcribed = np.array([turn.reference is not None for turn in turns], bool)
-    words = np.array([len((turn.reference or "").split()) for turn in turns], int)
-    unit, groups = _resampling_groups(turns)
+    known_speakers, known_texts = {None, *(t.speaker for t in train)}, {t.reference for t in train}
+    follows = [previous is not None for previous in previous_turns(turns)]
     slices = {
         "all": transcribed,
         "with_previous": follows,
-        "without_previous": ~follows,
-        "unseen_speakers": unseen,
+        "without_previous": np.logical_not(follows),
+        "unseen_speakers": [turn.speaker not in known_speakers for turn in turns],
+        "unseen_references": [text not in known_texts for text in references],
     }
+    unit, groups = resampling_groups(turns)
     scores = {}
     for name, members in slices.items():
-        members = members & transcribed
-        own_errors = {system: values[members] for system, values in errors.items()}
-        total = int(words[members].sum())
-        compared = compare_systems(own_errors, "first_pass", total, groups[members].tolist(), seed)
-        systems = {system: asdict(score) for system, score in compared.items()}
-        scores[name] = {"turns": int(members.sum()), "words": total, "systems": systems}
+        own = np.array(members, bool) & transcribed
+        own_errors = {system: values[own] for system, values in errors.items()}
+        scores[name] = compare(own_errors, rivals, int(words[own].sum()), groups[own], seed)
     return {"resampled": unit, "turns_without_reference": int((~transcribed).sum()), "slices": scores}
-
-
-def _resampling_groups(turns: Sequence[Turn]) -> tuple[str, NDArray[np.str_]]:
-    """Dialogs, if any. Lone turns go by speaker, since one speaker's errors are not independent."""
-    dialogs = [turn.dialog for turn in turns]
-    speakers = [turn.speaker or turn.dialog for turn in turns]
-    if len(set(dialogs)) < len(turns):
-        return "dialogs", np.array(dialogs, str)
-    return (
-        ("speakers", np.array(speakers, str))
-        if 1 < len(set(speakers)) < len(turns)
-        else ("turns", np.array(dialogs, str))
-    )

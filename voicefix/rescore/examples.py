@@ -1,131 +1,161 @@
-"""Turn N-best lists into ranking examples. Training turns are described out of fold."""
+"""Give every turn its candidates and their features. Training turns are described out of fold."""
 
-from collections.abc import Mapping, Sequence
+import shutil
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
-from voicefix.corpus.extra import apart_from
-from voicefix.corpus.folds import FOLDS, assign_folds
-from voicefix.corpus.turn import Turn, previous_turns
+from voicefix.asr.posteriors import PosteriorStore
+from voicefix.corpus.query import Query, queries_of
+from voicefix.corpus.turn import Turn
+from voicefix.files import write_jsonl
+from voicefix.guess.knowledge import learn_knowledge
 from voicefix.parallel import parallel_map
-from voicefix.rescore.features import GROUPS, FeatureGroup
-from voicefix.rescore.systems import System, write_systems
+from voicefix.rescore.groups import GROUPS, Described, Describer
+from voicefix.rescore.lessons import OTHER_LISTS, WITHOUT, Lessons, folder_name
+from voicefix.rescore.names import NAMES
+from voicefix.rescore.sheet import CORRECTOR, KNOWLEDGE, FeatureGroup
+from voicefix.rescore.systems import CANDIDATES, HEARD, MODELS, RESAMPLED, SIZES, System, write_systems
+from voicefix.scoring.comparison import resampling_groups
 from voicefix.scoring.wer import word_errors
 from voicefix.training.lists import NO_REFERENCE, Examples
 
-Query = tuple[Turn, Turn | None]  # a turn and the one before it
-Columns = dict[tuple[str, str], NDArray[np.float32]]  # by system and feature
-TURNS_WORTH_A_PROCESS = 1000
+TURNS_A_BATCH = 250
+TURNS_WORTH_A_PROCESS = 500
+LACKS = {
+    "previous turn": "train has no dialogs with references",
+    "corrector": "no corrector was trained",
+    "audio": "train was not decoded from audio",
+}
+Groups = Sequence[type[FeatureGroup]]
 
 
 @dataclass(frozen=True)
-class _Batch:
-    """Queries, and the turns that their features may learn from."""
+class Aids:
+    """What a run may have beyond the lists."""
 
-    split: str
-    places: list[int]  # of the queries, in their split
-    queries: list[Query]
-    teachers: list[Turn]
+    correctors: Path | None = None
+    posteriors: PosteriorStore | None = None
+    names: Path | None = None
 
 
 def make_examples(
-    splits: Mapping[str, Sequence[Turn]], extra: Sequence[Turn], output: Path, jobs: int
+    lessons: Lessons, held_out: Mapping[str, Sequence[Turn]], aids: Aids, output: Path, jobs: int
 ) -> None:
-    """`extra` is another corpus's train split."""
-    queries = {split: _queries(turns) for split, turns in splits.items()}
-    queries["train"] += _queries(apart_from(extra, [*splits["dev"], *splits["test"]]))
-    queries["train"] = [query for query in queries["train"] if query[0].reference is not None]
-    has_dialogs = any(previous for _, previous in queries["train"])
-    groups = [group for group in GROUPS if has_dialogs or not group.needs_previous_turn]
-
-    batches = _batches(queries)
-    jobs = min(jobs, 1 + sum(map(len, queries.values())) // TURNS_WORTH_A_PROCESS)
-    described = list(parallel_map(partial(_Describer, groups), batches, jobs, "folds"))
-    seen = dict.fromkeys(
-        key
-        for batch, table in zip(batches, described, strict=True)
-        if batch.split == "train"
-        for key in table
-    )
-    columns = [key for group in groups for key in seen if key[0] == group.system]
-    for split, own in queries.items():
-        parts = [
-            (batch, table) for batch, table in zip(batches, described, strict=True) if batch.split == split
-        ]
-        _assemble([turn for turn, _ in own], parts, columns).write(output / split)
+    train = sorted((item for item in lessons.items if item.origin != OTHER_LISTS), key=lambda item: item.fold)
+    splits: dict[str, list[tuple[int | None, Query]]] = {"train": [(item.fold, item.query) for item in train]}
+    splits |= {name: [(None, query) for query in queries_of(turns)] for name, turns in held_out.items()}
+    has = {
+        None: True,
+        "previous turn": any(item.query.previous for item in train),
+        "corrector": aids.correctors and (aids.correctors / folder_name(None)).is_dir(),
+        "audio": any(_has_posteriors(item.query.turn, aids.posteriors) for item in train),
+    }
+    groups = [group for group in GROUPS if has[group.needs]]
+    jobs = min(jobs, 1 + sum(map(len, splits.values())) // TURNS_WORTH_A_PROCESS)
+    with TemporaryDirectory(dir=output) as scratch:
+        learn = partial(_learn, lessons, groups, aids, Path(scratch))
+        list(parallel_map(partial(partial, learn), WITHOUT, jobs, "folds"))
+        batches = [batch for own in splits.values() for batch in _batches(own)]
+        worker = partial(_describer, Path(scratch), groups, aids.posteriors)
+        results = (
+            turn for batch in parallel_map(worker, batches, jobs, "batches of turns") for turn in batch
+        )
+        columns: list[str] = []
+        for name, own in splits.items():
+            described = list(islice(results, len(own)))
+            if name == "train":
+                seen = dict.fromkeys(
+                    column for layout in dict.fromkeys(d.columns for d in described) for column in layout
+                )
+                columns = [column for g in groups for column in seen if column.startswith(f"{g.system}.")]
+            turns = [query.turn for _, query in own]
+            _write(output / name, turns, described, columns, len(groups))
+            np.save(
+                output / name / HEARD, np.array([_has_posteriors(t, aids.posteriors) for t in turns], bool)
+            )
+        results.close()
+        shutil.move(Path(scratch, folder_name(None)), output / MODELS)
     write_systems(output, _systems(groups, columns))
 
 
-def _queries(turns: Sequence[Turn]) -> list[Query]:
-    return list(zip(turns, previous_turns(turns), strict=True))
+def _has_posteriors(turn: Turn, store: PosteriorStore | None) -> bool:
+    return bool(store and turn.audio and store.path(turn.audio.digest).exists())
 
 
-def _batches(queries: Mapping[str, list[Query]]) -> list[_Batch]:
-    train = [turn for turn, _ in queries["train"]]
-    folds = assign_folds(train)
-    plan = [(split, list(range(len(queries[split]))), train) for split in ("test", "dev")]
-    for fold in range(FOLDS):
-        places = [place for place, own in enumerate(folds) if own == fold]
-        plan.append(("train", places, [turn for turn, own in zip(train, folds, strict=True) if own != fold]))
-    return [
-        _Batch(split, places, [queries[split][place] for place in places], teachers)
-        for split, places, teachers in plan
-        if places
-    ]
+def _learn(lessons: Lessons, groups: Groups, aids: Aids, scratch: Path, fold: int | None) -> None:
+    own, folder = lessons.without(fold), scratch / folder_name(fold)
+    learn_knowledge(own.heard, [*own.references, *own.written], own.scale, folder / KNOWLEDGE)
+    for group in groups:
+        group.learn(own, folder)
+    if aids.names:
+        shutil.copy(aids.names / NAMES, folder)
+    if aids.correctors and (trained := aids.correctors / folder.name).is_dir():
+        shutil.copytree(trained, folder / CORRECTOR)
+    if aids.posteriors:
+        aids.posteriors.info.write(folder)
 
 
-class _Describer:
-    def __init__(self, groups: Sequence[type[FeatureGroup]]) -> None:
-        self._groups = groups
-
-    def __call__(self, batch: _Batch) -> Columns:
-        describers = [group(batch.teachers) for group in self._groups]
-        rows = sum(len(turn.hypotheses) for turn, _ in batch.queries)
-        columns: Columns = {}
-        start = 0
-        for turn, previous in batch.queries:
-            own = slice(start, start := start + len(turn.hypotheses))
-            turn, previous = turn.blind(), previous and previous.blind()
-            for describe in describers:
-                if previous is None and describe.needs_previous_turn:
-                    continue
-                for name, values in describe(turn, previous).items():
-                    if (key := (describe.system, name)) not in columns:
-                        columns[key] = np.full(rows, np.nan, np.float32)
-                    columns[key][own] = values
-        return columns
+def _batches(queries: Sequence[tuple[int | None, Query]]) -> list[tuple[int | None, list[Query]]]:
+    batches: list[tuple[int | None, list[Query]]] = []
+    for fold, query in queries:
+        if not batches or batches[-1][0] != fold or len(batches[-1][1]) == TURNS_A_BATCH:
+            batches.append((fold, []))
+        batches[-1][1].append(query)
+    return batches
 
 
-def _assemble(
-    turns: Sequence[Turn], parts: Sequence[tuple[_Batch, Columns]], columns: list[tuple[str, str]]
-) -> Examples:
-    sizes = np.array([len(turn.hypotheses) for turn in turns], np.int64)
+def _describer(
+    scratch: Path, groups: Groups, store: PosteriorStore | None
+) -> Callable[[tuple[int | None, list[Query]]], list[Described]]:
+    load = lru_cache(1)(lambda fold: Describer(scratch / folder_name(fold), groups))
+
+    def describe(fold: int | None, query: Query) -> Described:
+        audio = query.turn.audio if _has_posteriors(query.turn, store) else None
+        return load(fold)(query, store.load(audio).tokens if store and audio else None)
+
+    def describe_batch(batch: tuple[int | None, list[Query]]) -> list[Described]:
+        with threadpool_limits(1):  # the matrices are small, and threads would change the last digits
+            return [describe(batch[0], query) for query in batch[1]]
+
+    return describe_batch
+
+
+def _write(
+    folder: Path, turns: Sequence[Turn], described: list[Described], columns: list[str], groups: int
+) -> None:
     errors = [
-        NO_REFERENCE if turn.reference is None else word_errors(turn.reference, hypothesis.text)
-        for turn in turns
-        for hypothesis in turn.hypotheses
+        NO_REFERENCE if turn.reference is None else word_errors(turn.reference, text)
+        for turn, own in zip(turns, described, strict=True)
+        for text in own.texts
     ]
-    features = np.full((len(errors), len(columns)), np.nan, np.float32)
-    turn_of_row = np.repeat(np.arange(len(turns)), sizes)
-    for batch, table in parts:
-        rows = np.flatnonzero(np.isin(turn_of_row, batch.places))
-        for index, key in enumerate(columns):
-            features[rows, index] = table.get(key, np.nan)
-    return Examples(features, np.array(errors, np.int64), sizes)
+    sizes = np.array([len(own.texts) for own in described], np.int64)
+    examples = Examples(np.empty((len(errors), len(columns)), np.float32), np.array(errors, np.int64), sizes)
+    places = {name: place for place, name in enumerate(columns)}
+    for start, own in zip(examples.starts, described, strict=True):
+        examples.features[start : start + len(own.texts)] = own.select(places)
+    examples.write(folder)
+    np.save(folder / SIZES, np.array([own.sizes for own in described], np.int64).reshape(-1, groups))
+    np.save(folder / RESAMPLED, resampling_groups(turns)[1])
+    write_jsonl(folder / CANDIDATES, (own.texts for own in described))
 
 
-def _systems(groups: Sequence[type[FeatureGroup]], columns: list[tuple[str, str]]) -> list[System]:
+def _systems(groups: Groups, columns: list[str]) -> list[System]:
     systems: list[System] = []
     names: list[str] = []
     for group in GROUPS:
-        own = [f"{system}.{name}" for system, name in columns if system == group.system]
+        own = [column for column in columns if column.startswith(f"{group.system}.")]
         names = names + own
-        skipped = None if own else "no training turn has its features"
-        if group not in groups:
-            skipped = "train has no dialogs with references"
-        systems.append(System(group.system, group.title, names, skipped))
+        if group not in groups or not own:
+            reason = "no training turn has its features" if group in groups else LACKS[group.needs or ""]
+            systems.append(System(group.system, group.title, [], skipped=reason))
+        else:
+            with_audio = any(other.needs == "audio" for other in groups[: groups.index(group) + 1])
+            systems.append(System(group.system, group.title, names, groups.index(group), with_audio))
     return systems
