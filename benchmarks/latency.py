@@ -1,4 +1,4 @@
-"""Time systems that take one pair of turns at a time."""
+"""Time systems that take one pair of inputs at a time."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
