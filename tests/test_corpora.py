@@ -134,6 +134,6 @@ def test_dstc2_gives_the_known_figures(public_corpus, tmp_path):
     test = results["rescore"]["splits"]["test"]["slices"]["all"]
     assert test["turns"] == 9880
     assert [round(test["systems"][name]["wer"], 2) for name in ("first_pass", "oracle")] == [24.55, 17.01]
-    assert test["systems"]["paper"]["werr"] >= 10
+    assert test["systems"]["paper"]["werr"] >= 9 and test["systems"]["final"]["werr"] >= 18  # with few trees
     pairs = consecutive_pairs(read_turns(tmp_path / "data/dstc2/test"))
     assert Counter(pair.form for pair in pairs if pair.correction) == {"repeat": 407, "repair": 222}

@@ -97,6 +97,18 @@ def test_text_files_are_compared(tmp_path):
     )
 
 
+def test_an_experiments_own_conventions_stand(tmp_path):
+    for name in (
+        "scoring/test/reference",
+        "first_pass/test/text",
+        "final/test/text",
+        "scoring/test/utt2group",
+    ):
+        (tmp_path / "rescore" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "rescore" / name).write_text("u1 at two p.m.\n" if "final" in name else "u1 at two\n")
+    assert [row[0] for row in compared(tmp_path, ".")[0]] == ["0.00", "50.00"]
+
+
 def test_experiments_are_compared_as_in_their_reports(text_experiment):
     rows, remarks = compared(
         text_experiment, "exp/logs/rescore/first_pass/test/text", "exp/logs/rescore/standard"

@@ -20,7 +20,9 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="test", help="of each folder")
     parser.add_argument("--reference", type=Path, help="a `text` file; by default, the experiments' own")
     parser.add_argument("--groups", type=Path, help="each turn's dialog or speaker, laid out as utt2spk")
-    parser.add_argument("--normalise", choices=["true", "false"], default="true", help="as the recipes do")
+    parser.add_argument(
+        "--normalise", choices=["true", "false"], default="true", help="unless all are stage 7's"
+    )
     parser.add_argument("--seed", type=int, default=0, help="seed for resampling")
     parser.add_argument("systems", type=Path, nargs="+", metavar="SYSTEM")
     args = parser.parse_args()

@@ -34,10 +34,11 @@ def compare_files(
     """The rows' names, and their figures by place. The first row is the baseline."""
     rows = [row for place, path in enumerate(systems) for row in _rows(path, split, not place)]
     # A text file that stage 7 wrote lies at rescore/<system>/<split>/text.
-    beside = (file.absolute().parent for _, file in rows)
+    beside = (file.resolve().parent for _, file in rows)
     known = [f for own in beside if (f := own.parent.parent / SCORING / own.name).is_dir()]
-    references = _references(reference, known)
-    references = {key: clean(text) for key, text in references.items()}
+    if not reference and len(known) == len(rows):
+        clean = str  # these follow their corpus's own conventions already
+    references = {key: clean(text) for key, text in _references(reference, known).items()}
     errors = {str(place): _errors(file, references, clean) for place, (_, file) in enumerate(rows)}
     if groups is None and known and read_text(known[0] / GROUPS).keys() >= references.keys():
         groups = known[0] / GROUPS
