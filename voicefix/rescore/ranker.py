@@ -27,13 +27,14 @@ class Ranker:
     def scores(self, examples: Examples, threads: int = 1) -> NDArray[np.floating]:
         return predict(self.trees, examples.features, self.trees.feature_name(), threads)
 
-    def choose(self, examples: Examples, scores: NDArray[np.floating]) -> NDArray[np.int64]:
-        """The place of the winner among each turn's candidates."""
-        if not len(scores):
-            return examples.sizes
-        leaning = scores.copy()
-        leaning[examples.starts] += self.margin
-        return examples.choose(leaning)
-
     def __call__(self, examples: Examples, threads: int = 1) -> NDArray[np.int64]:
-        return self.choose(examples, self.scores(examples, threads))
+        return winners(examples, self.scores(examples, threads), self.margin)
+
+
+def winners(examples: Examples, scores: NDArray[np.floating], margin: float) -> NDArray[np.int64]:
+    """The place of each turn's chosen candidate."""
+    if not len(scores):
+        return examples.sizes
+    leaning = scores.copy()
+    leaning[examples.starts] += margin
+    return examples.choose(leaning)

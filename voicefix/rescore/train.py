@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from voicefix.parallel import parallel_map
-from voicefix.rescore.ranker import Ranker
+from voicefix.rescore.ranker import Ranker, winners
 from voicefix.rescore.rescorer import FINAL, write_rescorer
 from voicefix.rescore.systems import MODELS, System, Table, read_systems, write_systems
 from voicefix.scoring.significance import p_value
@@ -57,22 +57,26 @@ class _Trainer:
             return replace(system, skipped="no training turn has candidates that differ in errors"), None
         if not len(dev.sizes):
             return replace(system, skipped="dev has no references to tune on"), None
-        trial = tune_ranker(TrainingLists(lists, system.columns), dev, self._config, self._seed, 1)
-        ranker, errors = _lean(Ranker(lightgbm.Booster(model_str=trial.model)), dev, self._config.most_broken)
+        lean = partial(_lean, dev, self._config.most_broken)
+        # Where dev departs from train, the best number of trees depends on the margin.
+        trial = tune_ranker(
+            TrainingLists(lists, system.columns), dev, self._config, self._seed, 1, lambda own: lean(own)[1]
+        )
+        ranker = Ranker(lightgbm.Booster(model_str=trial.model))
         ranker.write(self._output, system.name)
-        return replace(system, margin=ranker.margin), errors
+        margin, places = lean(ranker.scores(dev))
+        return replace(system, margin=margin), dev.errors[dev.starts + places]
 
 
-def _lean(ranker: Ranker, dev: Examples, most_broken: float) -> tuple[Ranker, NDArray[np.int64]]:
-    """Set the margin with the fewest errors among those that break few enough turns. Also give the errors."""
-    scores, correct = ranker.scores(dev), dev.errors[dev.starts] == 0
-    trials = []
-    for margin in (*MARGINS, float(np.ptp(scores)) + 1):  # the last changes nothing
-        leaning = replace(ranker, margin=margin)
-        errors = dev.errors[dev.starts + leaning.choose(dev, scores)]
-        if 100 * np.count_nonzero(errors[correct]) <= most_broken * correct.sum():
-            trials.append((leaning, errors))
-    return min(trials, key=lambda trial: trial[1].sum())
+def _lean(dev: Examples, most_broken: float, scores: NDArray[np.floating]) -> tuple[float, NDArray[np.int64]]:
+    """The margin with the fewest errors, among those that break few enough turns; and its winners."""
+    correct = dev.errors[dev.starts] == 0
+    margins = (*MARGINS, float(np.ptp(scores)) + 1)  # the last changes nothing
+    trials = ((margin, winners(dev, scores, margin)) for margin in margins)
+    safe = (
+        trial for trial in trials if 100 * np.count_nonzero(trial[1][correct]) <= most_broken * correct.sum()
+    )
+    return min(safe, key=lambda trial: dev.errors_of(trial[1]))
 
 
 def _choose(

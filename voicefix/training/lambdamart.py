@@ -1,7 +1,7 @@
 """LambdaMART, trained towards fewer word errors and tuned on dev."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 HIGHEST_LABEL = 30
 TREES_BETWEEN_CHECKS = 10
+Choose = Callable[[NDArray[np.floating]], NDArray[np.int64]]  # from dev's scores, the winner of each list
 
 
 class RankerConfig(Config):
@@ -42,13 +43,22 @@ class Trial:
     model: str
 
 
-def tune_ranker(train: TrainingLists, dev: Examples, config: RankerConfig, seed: int, threads: int) -> Trial:
-    """The best on dev of the sweep's settings."""
+def tune_ranker(
+    train: TrainingLists,
+    dev: Examples,
+    config: RankerConfig,
+    seed: int,
+    threads: int,
+    choose: Choose | None = None,
+) -> Trial:
+    """The best on dev of the sweep's settings. By default, the highest score wins a list."""
     gains = list(range(HIGHEST_LABEL + 1))  # linear, since every word error costs the same
     fixed = reproducible_lightgbm(seed, threads) | {"objective": "lambdarank", "label_gain": gains}
     trials = []
     for settings in config.sweep or [{}]:
-        trials.append(trial := _fit(train, dev, fixed | config.lightgbm | settings, config))
+        trials.append(
+            trial := _fit(train, dev, choose or dev.choose, fixed | config.lightgbm | settings, config)
+        )
         log.debug("with %s: %d dev errors at %d trees", settings, trial.dev_errors, trial.trees)
     return min(trials, key=lambda trial: trial.dev_errors)
 
@@ -78,7 +88,9 @@ def _start(lists: TrainingLists, parameters: dict[str, Any]) -> lightgbm.Booster
         raise InputError(f"LightGBM refuses the ranker's settings: {error}") from None
 
 
-def _fit(train: TrainingLists, dev: Examples, parameters: dict[str, Any], config: RankerConfig) -> Trial:
+def _fit(
+    train: TrainingLists, dev: Examples, choose: Choose, parameters: dict[str, Any], config: RankerConfig
+) -> Trial:
     """Grow trees until dev's word errors stop falling."""
     booster, width = _start(train, parameters), len(train.columns)
     dev_features, dev_scores = (
@@ -95,7 +107,7 @@ def _fit(train: TrainingLists, dev: Examples, parameters: dict[str, Any], config
             dev_scores += booster.predict(
                 dev_features, start_iteration=before, num_threads=parameters["num_threads"]
             )
-        history.append((dev.errors_of(dev.choose(dev_scores)), booster.current_iteration()))
+        history.append((dev.errors_of(choose(dev_scores)), booster.current_iteration()))
         if grown + count - min(history)[1] >= config.patience:
             break
     dev_errors, trees = min(history)
