@@ -34,7 +34,7 @@ def test_kaldi_files_count_a_missing_hypothesis(tmp_path):
 
 
 def test_scoring_command_normalises_both_files(tmp_path):
-    (tmp_path / "ref").write_bytes("\ufeffb\tWake me at 7:30.\r\n\r\na Call Mom\r\n".encode())
+    (tmp_path / "ref").write_bytes("\ufeffb\tWake me at 7:30.\ra Call Mom\r\n\r\n".encode())
     (tmp_path / "hyp").write_text("a call tom\nb wake me at seven thirty\n")
     assert run([ROOT / "utils/compute_wer.py", "ref", "hyp"], tmp_path).stdout.startswith(
         "%WER 14.29 [ 1 / 7,"

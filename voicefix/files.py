@@ -4,6 +4,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,8 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     number = 0
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-            for number, raw in enumerate(lines, 1):
+            # Old Macs, and some spreadsheets still, end a line with a carriage return alone.
+            for number, raw in enumerate(chain.from_iterable(map(bytes.splitlines, lines)), 1):
                 if line := raw.decode("utf-8-sig").strip():
                     yield number, line
     except UnicodeDecodeError:

@@ -29,7 +29,7 @@ def read_names(path: Path) -> list[str]:
     for number, line in read_lines(path):
         if "\0" in line:
             raise InputError(f"{path}:{number}: not UTF-8 text; save the file as UTF-8")
-        for name in filter(None, map(normalise, line.splitlines())):
+        if name := normalise(line):
             if len(name.split()) > LONGEST_NAME:
                 faults.append(f"{path}:{number}: a name may have {LONGEST_NAME} words; write one name a line")
             names[name] = None
