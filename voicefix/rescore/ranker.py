@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from voicefix.files import replace_text
 from voicefix.training.lists import Examples
-from voicefix.training.trees import predict, read_trees
+from voicefix.training.trees import feature_names, predict, read_trees
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Ranker:
         replace_text(folder / f"{system}.txt", self.trees.model_to_string())
 
     def scores(self, examples: Examples, threads: int = 1) -> NDArray[np.floating]:
-        return predict(self.trees, examples.features, self.trees.feature_name(), threads)
+        return predict(self.trees, examples.features, feature_names(self.trees), threads)
 
     def __call__(self, examples: Examples, threads: int = 1) -> NDArray[np.int64]:
         return winners(examples, self.scores(examples, threads), self.margin)

@@ -1,6 +1,7 @@
 """Read and apply stored LightGBM models."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import lightgbm
@@ -21,8 +22,14 @@ def predict(booster: lightgbm.Booster, table: Array, names: Sequence[str], threa
     """Raw scores. Columns are found by name, so that a stored model outlives additions to the table."""
     if not len(table):
         return np.empty(0)
-    if (own := booster.feature_name()) != list(names):
+    if (own := feature_names(booster)) != list(names):
         table = table[:, [names.index(name) for name in own]]
     return np.asarray(
         booster.predict(table.astype(np.float32, copy=False), raw_score=True, num_threads=threads)
     )
+
+
+@lru_cache(maxsize=8)
+def feature_names(booster: lightgbm.Booster) -> list[str]:
+    """LightGBM takes longer to list them than to score a turn."""
+    return booster.feature_name()
