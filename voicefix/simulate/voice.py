@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper_tts import PiperConfig, PiperVoice, SynthesisConfig
 
 from voicefix.asr.recogniser import onnx_session
 from voicefix.corpus.audio import SAMPLE_RATE, Samples, resample
