@@ -20,7 +20,7 @@ _NUMBER = regex.compile(rf"({_INTEGER})(?:\.([0-9]+))?")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}\p{N}]+)*")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def normalise(text: str) -> str:
     """Lower case, spoken-form words with single spaces; no punctuation, `<tags>` or `[events]`."""
     text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).lower()).lower()

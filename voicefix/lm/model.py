@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,6 +28,7 @@ class LanguageModel:
         config.arpa_complain = kenlm.ARPALoadComplain.NONE
         # Many published models are in upper case.
         self._spellings = {word.lower(): word for word in _read_vocabulary(arpa)}
+        self._in_lower_case = all(word == spelling for word, spelling in self._spellings.items())
         try:
             self._model = kenlm.Model(str(arpa), config)
         except OSError as error:
@@ -39,7 +41,7 @@ class LanguageModel:
             return cls(Path(folder, "lm.arpa"))
 
     def unknown_words(self, text: str) -> list[str]:
-        return [word for word in text.split() if word not in self._spellings]
+        return [*filterfalse(self._spellings.__contains__, text.split())]
 
     def word_log_probabilities(self, text: str) -> list[float]:
         """In nats, for each word and then for the end of the sentence."""
@@ -47,7 +49,7 @@ class LanguageModel:
 
     def log_probability(self, text: str, ended: bool = True) -> float:
         """In nats, with the cost of spelling unknown words."""
-        letters = sum(map(len, self.unknown_words(text)))
+        letters = len("".join(self.unknown_words(text)))
         return LN_10 * self._model.score(self._respell(text), eos=ended) + LETTER_LOG_PROBABILITY * letters
 
     def prefix_log_probability(self, text: str) -> float:
@@ -61,6 +63,8 @@ class LanguageModel:
         return {word[:length] for word in self._spellings for length in range(len(word) + 1)}
 
     def _respell(self, text: str) -> str:
+        if self._in_lower_case:
+            return text
         return " ".join(self._spellings.get(word, UNKNOWN) for word in text.split())
 
 

@@ -26,7 +26,7 @@ _CODES = {phone: chr(FIRST_CODE + index) for index, phone in enumerate(PHONES)}
 Costs = NDArray[np.float32]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def sound_of(text: str) -> str:
     """The first pronunciation, with one character a phone, so that string distances apply."""
     if " " in text:

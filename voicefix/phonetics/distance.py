@@ -16,7 +16,7 @@ def metaphone_distance(first: str, second: str) -> int:
     return min(Levenshtein.distance(a, b) for a in _metaphones(first) for b in _metaphones(second))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def phonetic_distance(first: str, second: str) -> int:
     """The fewest phone edits between any pronunciation of one text and any of the other."""
     if first == second:
@@ -30,7 +30,7 @@ def length_gap(first: str, second: str) -> int:
     return max(0, least - other_most, other_least - most)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _phone_counts(text: str) -> tuple[int, int]:
     lengths = [[*map(len, pronunciations(word))] for word in text.split()]
     return sum(map(min, lengths)), sum(map(max, lengths))
@@ -69,7 +69,7 @@ def _arcs(lattice: Lattice) -> list[tuple[int, int, str]]:
     return arcs
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _metaphones(text: str) -> set[str]:
     codes = [doublemetaphone(word) for word in text.split()]
     return {"".join(primary for primary, _ in codes), "".join(other or primary for primary, other in codes)}
