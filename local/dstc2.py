@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from voicefix.corpus.conventions import Conventions
 from voicefix.corpus.download import locate_corpus, read_archive
 from voicefix.corpus.first_pass import write_other_lists
 from voicefix.corpus.manifests import CorpusInfo, write_corpus
@@ -21,10 +22,15 @@ log = logging.getLogger("voicefix")
 SOURCE = "https://github.com/matthen/dstc/releases/download/v1/"
 ARCHIVES = ("dstc2_traindev.tar.gz", "dstc2_test.tar.gz")
 CREDIT = "DSTC2: Henderson, Thomson and Williams, 2014; transcribed by crowd workers."
-NON_SPEECH = {
+NON_SPEECH = (
     *("noise", "sil", "unintelligible", "inaudible", "cough", "breath", "breathing"),
     *("tv_noise", "background_speech"),
-}
+)
+ABBREVIATIONS = ("st.", "a.m.", "p.m.")  # each is one word to the recognisers
+CONVENTIONS = Conventions(
+    apostrophes=False,
+    words={"goodbye": "good bye"} | dict.fromkeys(NON_SPEECH, "") | {word: word for word in ABBREVIATIONS},
+)
 
 
 def prepare(args: Namespace, output: Path, lists: str) -> Path:
@@ -60,16 +66,13 @@ def prepare(args: Namespace, output: Path, lists: str) -> Path:
         splits[split] = list(_split_turns(flists[f"dstc2_{split}"], calls))
     write_corpus(output, CorpusInfo("real", CREDIT, f"DSTC2's {lists} recogniser, 10-best lists"), splits)
     write_other_lists(output, [replace(turn, nbest=other_lists[turn.id]) for turn in splits["train"]])
+    CONVENTIONS.write(output)
     return folder
 
 
 def clean(text: str) -> str:
-    """Remove the differences of convention between the transcribers and the recognisers.
-
-    Both already write spoken forms, so the general normaliser would only split the odd "p.m." in two.
-    """
-    words = text.lower().replace("'", "").split()
-    return " ".join("good bye" if w == "goodbye" else w for w in words if w not in NON_SPEECH)
+    """Remove the differences of convention between the transcribers and the recognisers."""
+    return CONVENTIONS.respell(text.lower().split())
 
 
 def _find_sources(folder: Path) -> list[Path]:
