@@ -11,6 +11,7 @@ from voicefix.asr.search import search
 from voicefix.asr.text_score import TextScorer
 from voicefix.errors import InputError
 from voicefix.lm.estimate import write_arpa
+from voicefix.lm.given import GivenLanguageModel
 from voicefix.lm.model import LanguageModel
 
 LETTERS = ["", " ", "a", "b"]
@@ -55,15 +56,16 @@ def test_the_next_word_has_probability_one(text, history, order):
     assert words + math.exp(lm.word_log_probabilities(history)[-1]) == pytest.approx(1, abs=1e-4)
 
 
-def test_an_upper_case_arpa_file_scores_alike(tmp_path):
-    write_arpa(tmp_path / "upper.arpa", ["CALL TOM", "CALL MOM"], 2)
-    lower = LanguageModel.train(["call tom", "call mom"], 2)
-    assert LanguageModel(tmp_path / "upper.arpa").log_probability("call tom") == lower.log_probability(
-        "call tom"
-    )
+@given(st.lists(sentences, max_size=8), sentences, st.integers(2, 4), st.sampled_from([str.lower, str.upper]))
+def test_kenlm_scores_alike_in_either_case(tmp_path_factory, text, sentence, order, case):
+    arpa = tmp_path_factory.mktemp("lm") / "lm.arpa"
+    write_arpa(arpa, map(case, text), order)
+    expected = GivenLanguageModel(arpa).word_log_probabilities(sentence)
+    found = LanguageModel.train(text, order).word_log_probabilities(sentence)
+    assert found == pytest.approx(expected, abs=1e-4)
 
 
 def test_another_file_is_no_arpa_model(tmp_path):
     (tmp_path / "text").write_text("call tom\n")
     with pytest.raises(InputError, match="not an ARPA model"):
-        LanguageModel(tmp_path / "text")
+        GivenLanguageModel(tmp_path / "text")

@@ -16,9 +16,15 @@ expect_arguments 0
 lists=(requirements.txt)
 if $dev; then lists+=(requirements-dev.txt); fi
 environment=${VOICEFIX_ENV:-$root/.venv}
+version=$(<"$root/.python-version")
 
 # A copy of each list inside the environment records a finished install.
 is_installed() { cmp -s "$root/$1" "$environment/voicefix-$1"; }
+
+install() {
+  "$environment/bin/python" -m pip install -r "$root/$1" || return
+  "$environment/bin/python" -c 'import kenlm' 2>/dev/null || "$root/utils/install_kenlm.sh" "$environment/bin/python"
+}
 
 for list in "${lists[@]}"; do
   is_installed "$list" && continue
@@ -28,14 +34,15 @@ for list in "${lists[@]}"; do
   is_installed "$list" && continue
 
   if [ ! -x "$environment/bin/pip" ]; then
-    python=${PYTHON:-python3}
-    "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
-      die "voicefix needs Python 3.11 or later; name one with PYTHON=python3.11"
-    "$python" -m venv "$environment" || die "cannot create $environment; is Python's venv module installed?"
+    python=${PYTHON:-python$version}
+    "$python" -m venv "$environment" ||
+      die "cannot create $environment; it needs Python $version with its venv module: name one with PYTHON=..."
   fi
+  "$environment/bin/python" -c "import sys; sys.exit(sys.version_info < (${version/./, }))" ||
+    die "$environment has a Python older than $version; remove that folder, and name a newer one with PYTHON=..."
   log=$environment/voicefix-install.log
   echo "Installing $list into $environment; this takes a few minutes, once (log: $log)" >&2
-  if ! "$environment/bin/python" -m pip install -r "$root/$list" >"$log" 2>&1; then
+  if ! install "$list" >"$log" 2>&1; then
     tail -n 15 "$log" >&2
     die "the install failed; it needs a network and a C++ compiler (log: $log)"
   fi

@@ -15,6 +15,7 @@ from voicefix.corpus.turn import SPLITS, Audio, Hypothesis, Turn
 from voicefix.errors import InputError
 from voicefix.files import write_lines
 from voicefix.lm.estimate import write_arpa
+from voicefix.lm.given import GivenLanguageModel
 from voicefix.lm.model import LanguageModel
 from voicefix.parallel import parallel_map
 
@@ -79,7 +80,7 @@ def _describe(store: PosteriorStore, options: SearchOptions) -> str:
 class _Searcher:
     def __init__(self, store: PosteriorStore, options: SearchOptions) -> None:
         self._store, self._options = store, options
-        self._load_lm = cache(LanguageModel)
+        self._load_lm = cache(LanguageModel if options.lm == "train" else GivenLanguageModel)
 
     def __call__(self, job: tuple[Audio, Path | None]) -> tuple[Hypothesis, ...]:
         audio, arpa = job

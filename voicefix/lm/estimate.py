@@ -1,4 +1,4 @@
-"""Estimate an interpolated Kneser-Ney model. KenLM reads it; its Python package cannot estimate one."""
+"""Estimate an interpolated Kneser-Ney model, which KenLM's Python package cannot do."""
 
 import math
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Score normalised text with an ARPA model, through KenLM."""
+"""Score normalised text with an ARPA model that voicefix estimated."""
 
 import math
 from collections.abc import Iterable
@@ -6,12 +6,9 @@ from functools import cached_property
 from itertools import filterfalse
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Self
 
-import kenlm
-
-from voicefix.errors import InputError
-from voicefix.files import read_lines
-from voicefix.lm.estimate import UNKNOWN, write_arpa
+from voicefix.lm.estimate import END, START, UNKNOWN, write_arpa
 
 LN_10 = math.log(10)
 # <unk> stands for all unknown words, so one of them also pays for its spelling. Otherwise one long
@@ -20,37 +17,54 @@ LETTER_LOG_PROBABILITY = -2.0
 
 
 class LanguageModel:
+    """Needs no KenLM, which pip cannot install, so a stored model is served wherever voicefix is."""
+
     def __init__(self, arpa: Path) -> None:
-        if arpa.suffix == ".gz":
-            raise InputError(f"{arpa} is compressed; unpack it with gunzip")
-        config = kenlm.Config()
-        config.show_progress = False
-        config.arpa_complain = kenlm.ARPALoadComplain.NONE
-        # Many published models are in upper case.
-        self._spellings = {word.lower(): word for word in _read_vocabulary(arpa)}
-        self._in_lower_case = all(word == spelling for word, spelling in self._spellings.items())
-        try:
-            self._model = kenlm.Model(str(arpa), config)
-        except OSError as error:
-            raise InputError(f"{arpa} is not an ARPA model: {str(error).rpartition(' threw ')[2]}") from None
+        self._grams: dict[str, float] = {}
+        self._backoffs: dict[str, float] = {}
+        for line in arpa.read_text(encoding="utf-8").split("\n"):
+            match line.split("\t"):
+                case [probability, gram]:
+                    self._grams[gram] = LN_10 * float(probability)
+                case [probability, gram, backoff]:
+                    self._grams[gram] = LN_10 * float(probability)
+                    self._backoffs[gram] = LN_10 * float(backoff)
+        self._vocabulary = {gram for gram in self._grams if " " not in gram}
 
     @classmethod
-    def train(cls, sentences: Iterable[str], order: int) -> "LanguageModel":
+    def train(cls, sentences: Iterable[str], order: int) -> Self:
         with TemporaryDirectory() as folder:
             write_arpa(Path(folder, "lm.arpa"), sentences, order)
             return cls(Path(folder, "lm.arpa"))
 
     def unknown_words(self, text: str) -> list[str]:
-        return [*filterfalse(self._spellings.__contains__, text.split())]
+        return [*filterfalse(self._vocabulary.__contains__, text.split())]
 
     def word_log_probabilities(self, text: str) -> list[float]:
         """In nats, for each word and then for the end of the sentence."""
-        return [LN_10 * score for score, _, _ in self._model.full_scores(self._respell(text))]
+        grams, backoffs, vocabulary = self._grams, self._backoffs, self._vocabulary
+        scores, gram = [], START
+        for word in (*text.split(), END):
+            word, score = word if word in vocabulary else UNKNOWN, 0.0
+            # The n-gram that the last word matched holds all the history that can matter.
+            while gram:
+                if (backoff := backoffs.get(gram)) is not None:
+                    if (longer := f"{gram} {word}") in grams:
+                        gram = longer
+                        break
+                    score += backoff
+                gram = gram.partition(" ")[2]
+            else:
+                gram = word
+            scores.append(score + grams[gram])
+        return scores
 
     def log_probability(self, text: str, ended: bool = True) -> float:
         """In nats, with the cost of spelling unknown words."""
         letters = len("".join(self.unknown_words(text)))
-        return LN_10 * self._model.score(self._respell(text), eos=ended) + LETTER_LOG_PROBABILITY * letters
+        return (
+            sum(self.word_log_probabilities(text)[: None if ended else -1]) + LETTER_LOG_PROBABILITY * letters
+        )
 
     def prefix_log_probability(self, text: str) -> float:
         """The last word may be unfinished. It is free while it can still become a known one."""
@@ -60,21 +74,4 @@ class LanguageModel:
 
     @cached_property
     def _beginnings(self) -> set[str]:
-        return {word[:length] for word in self._spellings for length in range(len(word) + 1)}
-
-    def _respell(self, text: str) -> str:
-        if self._in_lower_case:
-            return text
-        return " ".join(self._spellings.get(word, UNKNOWN) for word in text.split())
-
-
-def _read_vocabulary(arpa: Path) -> list[str]:
-    words: list[str] = []
-    lines = (line for _, line in read_lines(arpa))
-    if "\\1-grams:" not in lines:
-        raise InputError(f"{arpa} is not an ARPA model: it has no \\1-grams: section")
-    for line in lines:
-        if line.startswith("\\"):
-            break
-        words += line.split()[1:2]
-    return words
+        return {word[:length] for word in self._vocabulary for length in range(len(word) + 1)}
