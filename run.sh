@@ -30,6 +30,7 @@ aligner=auto           # the CTC model that times words; auto is --asr unless it
 align_to=hypothesis    # hypothesis or reference
 f0=praat               # pitch tracker: praat or world
 pair_labels=auto       # what the detector learns from: corpus, simulated or weak labels; auto tries them in turn
+detector=auto          # stage 4's `final`: auto trains one where there are labels; shipped takes the English model's
 simulated_turns=600    # how many turns to simulate pairs from
 detector_config=       # the detectors' settings, in place of egs/hyperarticulation/conf/detector.yaml
 repair_config=         # a folder whose files replace those of the same names in egs/repair/conf
@@ -49,7 +50,7 @@ stage_options=(
   [1]="asr precision nbest lm lm_weight"
   [2]="aligner align_to"
   [3]="f0"
-  [4]="pair_labels simulated_turns detector_config seed"
+  [4]="detector pair_labels simulated_turns detector_config seed"
   [5]="skip_stages repair_config extra_train"
   [6]="steer_config steer_from steer_parses steer_seeds held_out_domains"
   [7]="rescore_config names"
@@ -80,6 +81,7 @@ expect_value cmd 'local|run\.pl' local
 expect_value device 'cpu|cuda|auto' "cpu, cuda or auto"
 expect_value align_to 'hypothesis|reference' "hypothesis or reference"
 expect_value f0 'praat|world' "praat or world"
+expect_value detector 'auto|shipped' "auto or shipped"
 expect_value pair_labels 'auto|corpus|simulated|weak' "auto, corpus, simulated or weak"
 expect_value steer_parses 'predicted|given|none' "predicted, given or none"
 expect_value steer_seeds '[1-9][0-9]{0,2}' "a number from 1 to 999"
@@ -123,7 +125,7 @@ fi
 if begin_stage hyperarticulation; then
   "$root/egs/hyperarticulation/run.sh" --nj "$nj" --device "$device" --seed "$seed" \
     --pair-labels "$pair_labels" --simulated-turns "$simulated_turns" --detector-config "$detector_config" \
-    --aligner "$aligner" --precision "$precision" --f0 "$f0" "$data" "$exp"
+    --detector "$detector" --aligner "$aligner" --precision "$precision" --f0 "$f0" "$data" "$exp"
 fi
 
 if begin_stage repair; then

@@ -56,7 +56,7 @@ def test_applying_every_difference_gives_the_other_text(first, second):
 @given(st.lists(st.tuples(WORDS, WORDS), min_size=1, max_size=4))
 def test_batched_distances_agree_with_the_plain_table(pairs):
     said, heard = ([sound_of(" ".join(words)) for words in side] for side in zip(*pairs, strict=True))
-    expected = [*map(plain_distance, said, heard)]
+    expected = [*map(plain_distance, said, heard, strict=True)]
     np.testing.assert_allclose(CONFUSIONS.distances(said, heard), expected, atol=0.01)
 
 

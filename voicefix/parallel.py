@@ -8,20 +8,17 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from voicefix.errors import InputError
 from voicefix.progress import track
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 _get_worker: Callable[[], Callable[[Any], Any]]
 
 
-def parallel_map(
+def parallel_map[Item, Result](
     make_worker: Callable[[], Callable[[Item], Result]], items: Sequence[Item], jobs: int, label: str
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Yield worker(item) for each item. Each process calls `make_worker` once, to load its models."""
     jobs = min(jobs, len(items))
     if jobs == 1:
@@ -31,7 +28,7 @@ def parallel_map(
         yield from track(_map_in_processes(make_worker, items, jobs, chunk), label, len(items))
 
 
-def call_in_process(function: Callable[[Item], Result], item: Item) -> Result:
+def call_in_process[Item, Result](function: Callable[[Item], Result], item: Item) -> Result:
     """Run one call in a process of its own, which gives all its memory back."""
     (result,) = _map_in_processes(partial(partial, function), [item], 1, 1)
     return result
@@ -41,7 +38,7 @@ def threads_per_job(jobs: int) -> int:
     return max(1, len(os.sched_getaffinity(0)) // jobs)
 
 
-def _map_in_processes(
+def _map_in_processes[Item, Result](
     make_worker: Callable[[], Callable[[Item], Result]], items: Sequence[Item], jobs: int, chunk: int
 ) -> Iterator[Result]:
     # Spawned, not forked: a fork hangs once torch or OpenMP has started threads.

@@ -3,15 +3,13 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sized
-from typing import TextIO, TypeVar
-
-Item = TypeVar("Item")
+from typing import TextIO
 
 # Commands send the real standard error to their log, and point this at the terminal.
 terminal: TextIO = sys.stderr
 
 
-def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+def track[Item](items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
     from tqdm import tqdm  # kept out of the check for finished steps
 
     layout = "  {desc}: {n_fmt}/{total_fmt}, {remaining} left"

@@ -14,6 +14,7 @@ device=cpu           # where the aligner runs: cpu, cuda or auto
 seed=0               # seed for simulation, training and the bootstrap
 pair_labels=auto     # corpus, simulated or weak; auto takes the first that the corpus allows
 simulated_turns=600  # how many turns to simulate pairs from, over all splits
+detector=auto        # auto chooses `final` on dev; shipped trains nothing and applies the shipped one
 detector_config=     # the detectors' settings, in place of conf/detector.yaml
 aligner=facebook/wav2vec2-base-960h  # for simulated pairs: the model that stage 2 used
 precision=int8       # and its precision
@@ -43,7 +44,7 @@ fi
 make_pair_examples.py --nj "$nj" --pair-labels "$pair_labels" "${simulated[@]}" \
   "$data" "$exp/decode" "$exp/align_posteriors" "$exp/prosody" "$exp/hyperarticulation_examples"
 
-train_detectors.py --nj "$nj" --seed "$seed" \
+train_detectors.py --nj "$nj" --seed "$seed" --detector "$detector" \
   --config "${detector_config:-$root/egs/hyperarticulation/conf/detector.yaml}" \
   "$exp/hyperarticulation_examples" "$exp/hyperarticulation_detectors"
 

@@ -24,7 +24,8 @@ data=${arguments[0]}
 exp=${arguments[1]}
 . "$root/path.sh"
 
-choose_settings repair_config "$root/egs/repair/conf" pairs.yaml embeddings.yaml pointers.yaml final.yaml
+choose_settings repair_config "$root/egs/repair/conf" \
+  pairs.yaml embeddings.yaml pointers.yaml candidates.yaml final.yaml
 
 make_repair_pairs.py --seed "$seed" --config "${conf[pairs]}" --detections "$exp/hyperarticulation" \
   ${extra_data:+--extra-train "$extra_data" "$extra_exp/decode" "$extra_exp/hyperarticulation"} \
@@ -37,7 +38,7 @@ train_pointers.py --nj "$nj" --seed "$seed" --device "$device" --config "${conf[
   "$exp/repair_pairs" "$exp/repair_embeddings" "$exp/repair_pointers"
 
 # The final system.
-make_repair_examples.py --nj "$nj" "$exp/repair_pairs" "$exp/repair_examples"
+make_repair_examples.py --nj "$nj" --config "${conf[candidates]}" "$exp/repair_pairs" "$exp/repair_examples"
 train_repairers.py --nj "$nj" --seed "$seed" --config "${conf[final]}" \
   "$exp/repair_pairs" "$exp/repair_examples" "$exp/repair_models"
 

@@ -43,7 +43,7 @@ class ModelInfo:
     phone_head: str | None = None  # the digest of its weights, if the model also gives phone posteriors
 
     @classmethod
-    def read(cls, folder: Path) -> "ModelInfo":
+    def read(cls, folder: Path) -> ModelInfo:
         return cls(**read_json(folder / INFO_FILE))
 
     def write(self, folder: Path) -> None:

@@ -44,7 +44,7 @@ class PhoneHead(nn.Module):
         save_file(tensors, path, {"model": _signature(model)})
 
     @classmethod
-    def for_model(cls, model: Any) -> "PhoneHead | None":
+    def for_model(cls, model: Any) -> PhoneHead | None:
         """The shipped head, if this is the model that it was trained on, under whatever name."""
         with safe_open(WEIGHTS, "pt") as file:
             if file.metadata()["model"] != _signature(model):

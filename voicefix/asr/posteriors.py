@@ -27,7 +27,7 @@ class PosteriorStore:
         self.info = ModelInfo.read(folder)
 
     @classmethod
-    def create(cls, folder: Path, model_folder: Path) -> "PosteriorStore":
+    def create(cls, folder: Path, model_folder: Path) -> PosteriorStore:
         shutil.copytree(model_folder / PROCESSOR_FOLDER, folder / PROCESSOR_FOLDER)
         shutil.copyfile(model_folder / INFO_FILE, folder / INFO_FILE)
         store = cls(folder)
@@ -35,7 +35,7 @@ class PosteriorStore:
         return store
 
     @classmethod
-    def find(cls, folder: Path) -> "PosteriorStore | None":
+    def find(cls, folder: Path) -> PosteriorStore | None:
         """None for a corpus that gave the recogniser nothing to do."""
         return cls(folder) if (folder / INFO_FILE).exists() else None
 

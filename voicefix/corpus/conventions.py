@@ -17,7 +17,7 @@ class Conventions:
     words: dict[str, str] = field(default_factory=dict)  # what stands for each, whatever the normaliser says
 
     @classmethod
-    def read(cls, folder: Path) -> "Conventions":
+    def read(cls, folder: Path) -> Conventions:
         """From a prepared corpus. Most have none."""
         return cls(**read_json(folder / CONVENTIONS)) if (folder / CONVENTIONS).exists() else cls()
 

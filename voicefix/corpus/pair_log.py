@@ -8,7 +8,7 @@ from pydantic import NonNegativeFloat, ValidationError
 
 from voicefix.corpus.pairs import Pair
 from voicefix.corpus.turn import Turn
-from voicefix.corpus.turn_log import Record, causes
+from voicefix.corpus.turn_line import Record, causes
 from voicefix.errors import raise_faults
 from voicefix.files import read_lines
 

@@ -11,7 +11,7 @@ from voicefix.errors import InputError
 @dataclass
 class Node:
     label: str
-    children: list["Node | str"] = field(default_factory=list)
+    children: list[Node | str] = field(default_factory=list)
 
     @property
     def tokens(self) -> list[str]:
@@ -21,7 +21,7 @@ class Node:
             for token in ([child] if isinstance(child, str) else child.tokens)
         ]
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         yield self
         for child in self.children:
             if isinstance(child, Node):

@@ -17,10 +17,10 @@ class Query:
     def previous(self) -> Turn | None:
         return self.earlier[0] if self.earlier else None
 
-    def blind(self) -> "Query":
+    def blind(self) -> Query:
         return Query(self.turn.blind(), self.earlier)
 
-    def followed_by(self, turn: Turn) -> "Query":
+    def followed_by(self, turn: Turn) -> Query:
         """A pause of over five minutes ends the context."""
         if seconds_between(self.turn, turn) > CONTEXT_SECONDS:
             return Query(turn)

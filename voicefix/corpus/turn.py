@@ -64,7 +64,7 @@ class Turn:
     def best(self) -> str:
         return self.hypotheses[0].text
 
-    def blind(self) -> "Turn":
+    def blind(self) -> Turn:
         """The turn as a running system sees it."""
         return replace(self, reference=None, parse=None, labels={})
 

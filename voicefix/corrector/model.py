@@ -113,7 +113,7 @@ class Correction:
             return self._known[prefix[:-1]][:2] if place is None else (states[:, place], used[place])
 
         _, starts = np.unique([*map(len, new)], return_index=True)
-        for level in map(slice, starts, [*starts[1:], None]):
+        for level in map(slice, starts, [*starts[1:], None], strict=False):
             parents, parents_used = zip(*map(inherited, new[level]), strict=True)
             states[:, level] = network.advance(np.array(parents).swapaxes(0, 1), heard[:, level])
             used[level] |= np.array(parents_used)

@@ -76,7 +76,7 @@ def read(query: Query, scale: float, borrowed: bool = False) -> Reading:
 
 def _entries(text: str) -> list[Entry]:
     words = ["", *text.split(), "", ""]
-    return [*map(Entry, words, words[1:], words[2:])]
+    return [*map(Entry, words, words[1:], words[2:], strict=False)]
 
 
 def _cues(query: Query, posteriors: Mapping[str, float], before: Mapping[str, float]) -> dict[str, float]:
@@ -108,7 +108,7 @@ class Vocabulary:
         self._cue_numbers = {cue: number for number, cue in enumerate(cues)}
 
     @classmethod
-    def learn(cls, readings: Sequence[Reading], references: Iterable[str]) -> "Vocabulary":
+    def learn(cls, readings: Sequence[Reading], references: Iterable[str]) -> Vocabulary:
         seen = Counter(word for reading in readings for word in {entry.word for entry in reading.entries})
         said = Counter(word for text in references for word in {*text.split()})
         counts = {word: seen[word] / FEWEST_SEEN + said[word] / FEWEST_SAID for word in {*seen, *said} - {""}}

@@ -48,7 +48,7 @@ def train_corrector(
     write_corrector(folder, vocabulary, members)
 
 
-def _plan(name: str, learner: "_Learner", examples: Sequence[Example], config: CorrectorConfig) -> Plan:
+def _plan(name: str, learner: _Learner, examples: Sequence[Example], config: CorrectorConfig) -> Plan:
     steps = min(
         max(config.epochs * math.ceil(len(examples) / config.batch), config.fewest_steps), config.most_steps
     )

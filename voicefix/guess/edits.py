@@ -39,6 +39,8 @@ class Editor:
                 yield Edit(start, end, said), score
 
     def sound_alikes(self, words: Sequence[str]) -> ScoredEdits:
+        if not self._knowledge.spellings:
+            return
         unknown = [word not in self._knowledge.word_counts for word in words]
         for phrase, start, end in phrases(words, 3):
             alikes = [(entry, 0) for entry in self._knowledge.lexicon.same(sound_of(phrase))]

@@ -27,8 +27,8 @@ class Guess:
 
 
 class Guesser:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge, self._propose = knowledge, Proposer(knowledge)
+    def __init__(self, knowledge: Knowledge, edited_texts: int) -> None:
+        self._knowledge, self._propose = knowledge, Proposer(knowledge, edited_texts)
 
     def __call__(self, turn: Turn) -> Guess:
         posteriors = list_posteriors(turn, self._knowledge.scale)

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from pydantic import Field, NonNegativeInt
+
 from voicefix.corpus.turn import Turn
 from voicefix.files import read_versioned, write_json
 from voicefix.guess.expectation import ExpectationModel, learn_expectation
@@ -15,13 +17,21 @@ from voicefix.lm.model import LanguageModel
 from voicefix.phonetics.confusions import PhoneConfusions, sound_of
 from voicefix.phonetics.search import SoundIndex
 from voicefix.scoring.differences import differences
+from voicefix.training.config import Config
 
 FORMAT = 1
-LM_ORDER = 3
 LONGEST_EDIT = 5  # heard words
 EDITS_A_PHRASE = 6
 RAREST_EDIT = 0.1  # in turns, each of which shares its weight among its list
-MOST_TRANSCRIPTS, MOST_WORDS, MOST_WORD_PAIRS = 4000, 12000, 3000
+
+
+class Sizes(Config):
+    """How much of train's language is kept."""
+
+    lm_order: int = Field(3, ge=2, le=6)
+    transcripts: NonNegativeInt = 4000
+    words: NonNegativeInt = 12000
+    word_pairs: NonNegativeInt = 3000
 
 
 class Knowledge:
@@ -39,12 +49,14 @@ class Knowledge:
         self.expectation = ExpectationModel(folder, self.scale)
 
 
-def learn_knowledge(turns: Sequence[Turn], texts: Sequence[str], scale: float, folder: Path) -> None:
+def learn_knowledge(
+    turns: Sequence[Turn], texts: Sequence[str], scale: float, sizes: Sizes, folder: Path
+) -> None:
     """`turns` have references and teach the recogniser's errors. `texts` teach the language."""
-    transcripts = {text: count for text, count in Counter(texts).most_common(MOST_TRANSCRIPTS) if count > 1}
+    transcripts = {text: count for text, count in Counter(texts).most_common(sizes.transcripts) if count > 1}
     words = Counter(word for text in texts for word in text.split())
     pairs = Counter(" ".join(pair) for text in texts for pair in pairwise(text.split()))
-    lexicon = [entry for entry, _ in (*words.most_common(MOST_WORDS), *pairs.most_common(MOST_WORD_PAIRS))]
+    lexicon = [entry for entry, _ in (*words.most_common(sizes.words), *pairs.most_common(sizes.word_pairs))]
     tables = {
         "format": FORMAT,
         "scale": scale,
@@ -55,7 +67,7 @@ def learn_knowledge(turns: Sequence[Turn], texts: Sequence[str], scale: float, f
         "lexicon_sounds": {entry: sound_of(entry) for entry in lexicon},
     }
     write_json(folder / "knowledge.json", tables)
-    write_arpa(folder / "lm.arpa", texts, LM_ORDER)
+    write_arpa(folder / "lm.arpa", texts, sizes.lm_order)
     PhoneConfusions.learn((t.reference or "", t.best) for t in turns).write(folder / "confusions.json")
     learn_expectation(turns, scale, folder)
 

@@ -8,18 +8,18 @@ from voicefix.guess.expectation import Expectation
 from voicefix.guess.knowledge import Knowledge
 from voicefix.phonetics.confusions import sound_of
 
-EDITED_TEXTS, KNOWN_TEXTS = 14, 5
+KNOWN_TEXTS = 5
 
 
 class Proposer:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge, self._editor = knowledge, Editor(knowledge)
+    def __init__(self, knowledge: Knowledge, edited_texts: int) -> None:
+        self._knowledge, self._editor, self._edited_texts = knowledge, Editor(knowledge), edited_texts
 
     def __call__(self, posteriors: Mapping[str, float], expected: Expectation) -> list[str]:
         """The list's own entries come first."""
         words, editor = next(iter(posteriors)).split(), self._editor
         edits = [*editor.learned_edits(words), *editor.sound_alikes(words), *list_edits(words, posteriors)]
-        edited = editor.combine(words, edits, EDITED_TEXTS)
+        edited = editor.combine(words, edits, self._edited_texts)
         return list(
             dict.fromkeys([*posteriors, *edited, *known_texts(posteriors, expected, self._knowledge)])
         )

@@ -12,11 +12,12 @@ from scipy.special import expit
 from voicefix.errors import InputError
 from voicefix.files import read_versioned, replace_text, write_json
 from voicefix.hyperarticulation.features import PAIR_FEATURES, STRESS_FEATURES
+from voicefix.shipped import ENGLISH
 from voicefix.training.logistic import Array, apply_logistic
 from voicefix.training.trees import predict, read_trees
 
 FORMAT = 1
-PRETRAINED = Path(__file__).with_suffix(".pretrained")  # trained on pairs simulated from AN4
+PRETRAINED = ENGLISH / "detector"  # trained on pairs simulated from AN4
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Detector:
                 replace_text(folder / f"{name}.txt", booster.model_to_string())
 
     @classmethod
-    def read(cls, folder: Path) -> "Detector":
+    def read(cls, folder: Path) -> Detector:
         if not (folder / "detector.json").is_file():
             raise InputError(f"{folder} is no detector; stage 4 writes hyperarticulation_detectors/final")
         read_versioned(folder / "detector.json", FORMAT)

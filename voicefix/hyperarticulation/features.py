@@ -44,7 +44,7 @@ class Take:
     summary: NDArray[np.float32] | None = None  # of the recogniser's hidden states
 
     @classmethod
-    def without_audio(cls, turn: Turn) -> "Take":
+    def without_audio(cls, turn: Turn) -> Take:
         """The whole turn as one segment, of which only the duration is known."""
         if turn.start is None or turn.end is None or turn.end == turn.start:
             return NO_WORDS

@@ -37,7 +37,7 @@ class PairExamples:
     stress_features: NDArray[np.float32]  # (paired words, STRESS_FEATURES)
 
     @classmethod
-    def read(cls, folder: Path) -> "PairExamples":
+    def read(cls, folder: Path) -> PairExamples:
         records = [PairRecord(**record) for record in read_jsonl(folder / "pairs.jsonl")]
         return cls(read_json(folder / "about.json"), records, *(np.load(folder / f"{n}.npy") for n in ARRAYS))
 

@@ -39,15 +39,18 @@ class _Outcome:
     stress: Array  # for every paired word; out of fold in train
 
 
-def train_detectors(source: Path, output: Path, config: DetectorConfig, seed: int, jobs: int) -> None:
+def train_detectors(
+    source: Path, output: Path, config: DetectorConfig, seed: int, jobs: int, shipped_only: bool = False
+) -> None:
     examples = PairExamples.read(source)
     rounds = _plan(examples)
     trainable = all(has_both_classes(examples.column("label")[round_.train]) for round_ in rounds)
-    if not trainable and not examples.about["has_audio"]:
-        raise NotApplicable(TOO_FEW)
-    if not trainable:
-        log.info("only the shipped detector is applied: %s", TOO_FEW)
-    worker = partial(_Trainer, source, config, seed, trainable)
+    untrained = "--detector asks for that" if shipped_only else None if trainable else TOO_FEW
+    if untrained and not examples.about["has_audio"]:
+        raise NotApplicable("the shipped detector needs audio" if shipped_only else TOO_FEW)
+    if untrained:
+        log.info("only the shipped detector is applied: %s", untrained)
+    worker = partial(_Trainer, source, config, seed, not untrained)
     outcomes = list(parallel_map(worker, rounds, jobs, "rounds"))
 
     whole, pair_of_word = outcomes[0], examples.pair_of_word()
@@ -67,7 +70,7 @@ def train_detectors(source: Path, output: Path, config: DetectorConfig, seed: in
     np.savez(output / "logits.npz", **logits)  # type: ignore[arg-type]
     np.save(output / "stress.npy", stress)
     finals = Counter(outcome.final for outcome in outcomes[1:] or outcomes)
-    write_json(output / "choice.json", {"final": finals, "untrained": None if trainable else TOO_FEW})
+    write_json(output / "choice.json", {"final": finals, "untrained": untrained})
 
 
 def _plan(examples: PairExamples) -> list[_Round]:
@@ -128,7 +131,7 @@ class _Trainer:
         if self._pretrained is None:
             return detector, np.full(len(self._examples.stress_features), np.nan)
         features, shipped = self._examples.stress_features, self._pretrained.stress_trees
-        own = self._fitter.fit_stress(train)
+        own = self._fitter.fit_stress(train) if self._trainable else None
         detector = replace(detector, stress_trees=own or shipped)
         stress, pair_of_word = detector.stress(features), self._examples.pair_of_word()
         for fold in self._fitter.inner_folds(train) if own else ():

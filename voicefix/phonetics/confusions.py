@@ -39,7 +39,7 @@ class PhoneConfusions:
     counts: NDArray[np.float64]  # (said, heard), with the prior
 
     @classmethod
-    def learn(cls, said_and_heard: Iterable[tuple[str, str]]) -> "PhoneConfusions":
+    def learn(cls, said_and_heard: Iterable[tuple[str, str]]) -> PhoneConfusions:
         counts = np.full((GAP + 1, GAP + 1), PRIOR_ANY)
         for members in (slice(len(VOWELS)), slice(len(VOWELS), OTHER)):
             counts[members, members] = PRIOR_CLASS
@@ -58,7 +58,7 @@ class PhoneConfusions:
         return cls(counts)
 
     @classmethod
-    def read(cls, path: Path) -> "PhoneConfusions":
+    def read(cls, path: Path) -> PhoneConfusions:
         return cls(np.array(read_versioned(path, FORMAT)["counts"]))
 
     def write(self, path: Path) -> None:

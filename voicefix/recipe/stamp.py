@@ -25,7 +25,7 @@ class Stamp:
     format: int = FORMAT
 
     @classmethod
-    def read(cls, folder: Path) -> "Stamp | None":
+    def read(cls, folder: Path) -> Stamp | None:
         path = folder / STAMP_FILE
         return cls(**read_versioned(path, FORMAT)) if path.exists() else None
 

@@ -31,7 +31,7 @@ class Outcomes:
         """What the gate predicts: a correction whose rewrite has fewer errors."""
         return self.correction & (self.after < self.before)
 
-    def select(self, pairs: NDArray) -> "Outcomes":
+    def select(self, pairs: NDArray) -> Outcomes:
         return Outcomes(*(values[pairs] for values in vars(self).values()))
 
     def applied(self, threshold: float | None) -> NDArray[np.bool_]:

@@ -71,7 +71,7 @@ class NeighbourEmbedder(nn.Module):
         save_file(self.state_dict(), folder / FILE)
 
     @classmethod
-    def read(cls, folder: Path) -> "NeighbourEmbedder":
+    def read(cls, folder: Path) -> NeighbourEmbedder:
         embedder = cls()
         embedder.load_state_dict(load_file(folder / FILE))
         return embedder.eval()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import NonNegativeInt, PositiveInt
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
@@ -22,8 +23,8 @@ from voicefix.phonetics.confusions import sound_of
 from voicefix.repair.cues import CUES, read_cues
 from voicefix.repair.pairs import contains, within_limit
 from voicefix.scoring.differences import differences
+from voicefix.training.config import Config
 
-GUESSES_KEPT, GUESSED_BASES, SECOND_TEXTS, SPLICED_READINGS = 10, 2, 10, 7
 TURNS_REMEMBERED = 4  # turn 2 of one pair is turn 1 of the next
 NAN, LARGEST = math.nan, float(np.finfo(np.float16).max)
 
@@ -59,6 +60,16 @@ FEATURES = (*EVIDENCE, *CHANGE, *SUPPORT, *STANDING, *PAIR)
 FROM_AUDIO = ("added_stress", "effort")
 
 
+class Search(Config):
+    """See egs/repair/conf/candidates.yaml."""
+
+    edited_texts: PositiveInt
+    first_texts: PositiveInt
+    bases: NonNegativeInt
+    second_texts: PositiveInt
+    readings: PositiveInt
+
+
 @dataclass(frozen=True)
 class Candidates:
     texts: list[str]  # the first is turn 1's 1-best
@@ -76,8 +87,9 @@ class _FollowUp:
 
 
 class PairDescriber:
-    def __init__(self, knowledge: Knowledge, weights: Vector) -> None:
-        self._knowledge, self._weights, self._guesser = knowledge, weights, Guesser(knowledge)
+    def __init__(self, knowledge: Knowledge, weights: Vector, search: Search) -> None:
+        self._knowledge, self._weights, self._search = knowledge, weights, search
+        self._guesser = Guesser(knowledge, search.edited_texts)
         self._recent: OrderedDict[object, Guess] = OrderedDict()
 
     def __call__(self, first: Turn, second: Turn) -> Candidates:
@@ -85,9 +97,9 @@ class PairDescriber:
             return Candidates([first.best], np.full((1, len(FEATURES)), NAN, np.float16))
         first, second = first.blind(), second.blind()
         one, two = self._guess(first), self._follow_up(second)
-        likely = list(self._likeliest(one, GUESSES_KEPT))
-        bases = list(dict.fromkeys([first.best, *likely[:GUESSED_BASES]]))
-        spliced = splices(bases, two.readings[:SPLICED_READINGS], self._knowledge.lm)
+        likely = list(self._likeliest(one, self._search.first_texts))
+        bases = list(dict.fromkeys([first.best, *likely[: self._search.bases]]))
+        spliced = splices(bases, two.readings[: self._search.readings], self._knowledge.lm)
         texts = list(dict.fromkeys([first.best, *likely, *spliced]))
         evidence = self._guesser.evidence(one, texts)
         log_first = log_probabilities(evidence, self._weights)
@@ -133,7 +145,7 @@ class PairDescriber:
 
     def _follow_up(self, turn: Turn) -> _FollowUp:
         guess = self._guess(turn)
-        texts = self._likeliest(guess, SECOND_TEXTS)
+        texts = self._likeliest(guess, self._search.second_texts)
         # The 1-best always counts: it may hold a name that train lacks.
         texts = {turn.best: texts.get(turn.best, min(texts.values()))} | texts
         # A text's readings as a repair are more use than the text with its cue left in.

@@ -39,13 +39,13 @@ def contains(text: str, part: str) -> bool:
 
 def consecutive_pairs(turns: Sequence[Turn], folds: Sequence[int] | None = None) -> list[RepairPair]:
     return [
-        RepairPair(first, second, *_label(first, second), folds[place] if folds else None)
+        RepairPair(first, second, *label_pair(first, second), folds[place] if folds else None)
         for place, (first, second) in enumerate(zip(previous_turns(turns), turns, strict=True))
         if first
     ]
 
 
-def _label(first: Turn, second: Turn) -> tuple[bool | None, str]:
+def label_pair(first: Turn, second: Turn) -> tuple[bool | None, str]:
     """By the corpus's own relation if it has one, and otherwise by rule from the references."""
     if first.reference is None:
         return None, "other"

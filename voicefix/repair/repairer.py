@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,12 +13,14 @@ from voicefix.files import read_versioned, replace_text, write_json
 from voicefix.guess.evidence import EVIDENCE
 from voicefix.guess.knowledge import Knowledge
 from voicefix.repair.chooser import Chooser
-from voicefix.repair.features import PairDescriber
+from voicefix.repair.features import PairDescriber, Search
+from voicefix.shipped import ENGLISH
 from voicefix.training.lists import Examples
 from voicefix.training.trees import read_trees
 
 FORMAT = 1
 SETTINGS = "repairer.json"
+SHIPPED = ENGLISH / "repair"
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,14 @@ class Rewrite:
 
 
 class Repairer:
-    def __init__(self, folder: Path | str) -> None:
+    def __init__(self, folder: Path | str = SHIPPED) -> None:
         """`folder` is one that stage 5 wrote: `exp/<corpus>/repair_models/final`."""
         folder = Path(folder)
         self._chooser, self._threshold = read_chooser(folder)
-        weights = read_versioned(folder / SETTINGS, FORMAT)["guesser"]
-        vector = np.array([weights.get(name, 0.0) for name in EVIDENCE])
-        self._describe = PairDescriber(Knowledge(folder / "knowledge"), vector)
+        settings = read_versioned(folder / SETTINGS, FORMAT)
+        weights = np.array([settings["guesser"].get(name, 0.0) for name in EVIDENCE])
+        self.knowledge = Knowledge(folder / "knowledge")
+        self._describe = PairDescriber(self.knowledge, weights, Search(**settings["search"]))
 
     def __call__(self, first: Turn | str, second: Turn | str) -> Rewrite:
         """A text is normalised here. A turn's list has to be normalised and best first already."""
@@ -51,8 +55,8 @@ def _as_turn(turn: Turn | str) -> Turn:
     return turn if isinstance(turn, Turn) else Turn("", "", nbest=(Hypothesis(normalise(turn)),))
 
 
-def write_chooser(folder: Path, chooser: Chooser, threshold: float | None, guesser: dict[str, float]) -> None:
-    settings = {"threshold": threshold, "calibration": chooser.calibration, "guesser": guesser}
+def write_chooser(folder: Path, chooser: Chooser, threshold: float | None, describer: dict[str, Any]) -> None:
+    settings = {"threshold": threshold, "calibration": chooser.calibration, **describer}
     write_json(folder / SETTINGS, {"format": FORMAT, **settings})
     replace_text(folder / "ranker.txt", chooser.ranker.model_to_string())
     replace_text(folder / "gate.txt", chooser.gate.model_to_string())

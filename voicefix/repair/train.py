@@ -57,11 +57,11 @@ class LabelledSet:
     examples: Examples
 
     @classmethod
-    def read(cls, material: Path, examples: Path, name: str) -> "LabelledSet":
+    def read(cls, material: Path, examples: Path, name: str) -> LabelledSet:
         both = cls(read_repair_pairs(material, name), Examples.read(examples / name))
         return both.select(np.array([pair.correction is not None for pair in both.pairs], bool))
 
-    def select(self, members: NDArray[np.bool_]) -> "LabelledSet":
+    def select(self, members: NDArray[np.bool_]) -> LabelledSet:
         return LabelledSet(
             [self.pairs[place] for place in np.flatnonzero(members).tolist()], self.examples.select(members)
         )
@@ -75,7 +75,7 @@ class LabelledSet:
             self.field("correction").astype(bool), errors[starts], errors[starts + places], places > 0, scores
         )
 
-    def without(self, features: Sequence[str]) -> "LabelledSet":
+    def without(self, features: Sequence[str]) -> LabelledSet:
         if not features:
             return self
         table = self.examples.features.copy()
@@ -96,7 +96,7 @@ def train_repairers(
         chooser, threshold = fit_repairer(
             train.without(left_out), dev.without(left_out), typed.without(left_out), config, seed, threads
         )
-        write_chooser(output / name, chooser, threshold, read_json(examples / "guesser.json"))
+        write_chooser(output / name, chooser, threshold, read_json(examples / "describer.json"))
     shutil.copytree(examples / "knowledge", output / "final" / "knowledge")
 
 

@@ -86,7 +86,9 @@ def _choose(
     places[FINAL] = np.where(table.has_audio, places[with_audio], places[text_only])
     for name, own in (("oracle", table.first([*map(len, lists)], 0)), ("oracle_candidates", table.whole)):
         places[name] = own.choose(-own.errors) if turns else own.sizes
-    return {name: [*map(list.__getitem__, candidates, own.tolist())] for name, own in places.items()}
+    return {
+        name: [*map(list.__getitem__, candidates, own.tolist(), strict=True)] for name, own in places.items()
+    }
 
 
 def _write_texts(output: Path, split: str, turns: Sequence[Turn], texts: Texts) -> None:
@@ -104,7 +106,10 @@ def _score(
     turns: Sequence[Turn], texts: Texts, rivals: Mapping[str, str], train: Sequence[Turn], seed: int
 ) -> dict[str, Any]:
     references = [turn.reference or "" for turn in turns]
-    errors = {name: np.array([*map(word_errors, references, own)], np.int64) for name, own in texts.items()}
+    errors = {
+        name: np.array([*map(word_errors, references, own, strict=True)], np.int64)
+        for name, own in texts.items()
+    }
     words = np.array([len(text.split()) for text in references], int)
     transcribed = np.array([turn.reference is not None for turn in turns], bool)
     known_speakers, known_texts = {None, *(t.speaker for t in train)}, {t.reference for t in train}

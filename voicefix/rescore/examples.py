@@ -15,7 +15,7 @@ from voicefix.asr.posteriors import PosteriorStore
 from voicefix.corpus.query import Query, queries_of
 from voicefix.corpus.turn import Turn
 from voicefix.files import write_jsonl
-from voicefix.guess.knowledge import learn_knowledge
+from voicefix.guess.knowledge import Sizes, learn_knowledge
 from voicefix.parallel import parallel_map
 from voicefix.rescore.groups import GROUPS, Described, Describer
 from voicefix.rescore.lessons import OTHER_LISTS, WITHOUT, Lessons, folder_name
@@ -91,7 +91,7 @@ def _has_posteriors(turn: Turn, store: PosteriorStore | None) -> bool:
 
 def _learn(lessons: Lessons, groups: Groups, aids: Aids, scratch: Path, fold: int | None) -> None:
     own, folder = lessons.without(fold), scratch / folder_name(fold)
-    learn_knowledge(own.heard, [*own.references, *own.written], own.scale, folder / KNOWLEDGE)
+    learn_knowledge(own.heard, [*own.references, *own.written], own.scale, Sizes(), folder / KNOWLEDGE)
     for group in groups:
         group.learn(own, folder)
     if aids.names:

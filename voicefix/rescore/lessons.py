@@ -34,7 +34,7 @@ class Lessons:
     scale: float  # of the lists' scores
     written: list[str]
 
-    def without(self, fold: int | None) -> "Lessons":
+    def without(self, fold: int | None) -> Lessons:
         return replace(self, items=[lesson for lesson in self.items if lesson.fold != fold])
 
     def queries(self, *origins: int) -> list[Query]:

@@ -18,7 +18,7 @@ class Ranker:
     margin: float = 0.0  # by which a candidate has to outscore the 1-best
 
     @classmethod
-    def read(cls, folder: Path, system: str, margin: float) -> "Ranker":
+    def read(cls, folder: Path, system: str, margin: float) -> Ranker:
         return cls(read_trees(folder / f"{system}.txt"), margin)
 
     def write(self, folder: Path, system: str) -> None:

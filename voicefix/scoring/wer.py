@@ -58,7 +58,7 @@ def _detail_lines(reference: str, hypothesis: str) -> tuple[str, ...]:
     said, heard, operations = _align(reference, hypothesis)
     widths = [max(len(a), len(b)) for a, b in zip(said, heard, strict=True)]
     lines = (
-        f"{label:<3} {' '.join(map(str.center, cells, widths))}".rstrip()
+        f"{label:<3} {' '.join(map(str.center, cells, widths, strict=True))}".rstrip()
         for label, cells in (("ref", said), ("hyp", heard), ("op", operations))
     )
     return *lines, "#csid " + " ".join(str(operations.count(kind)) for kind in "CSID")

@@ -17,7 +17,7 @@ class Room:
     darkness: float  # the noise filter's pole: 0 gives a hiss, and near 1 a rumble
 
     @classmethod
-    def draw(cls, random: np.random.Generator, snr: tuple[float, float]) -> "Room":
+    def draw(cls, random: np.random.Generator, snr: tuple[float, float]) -> Room:
         return cls(random.uniform(*snr), random.uniform(0.0, 0.98))
 
     def record(self, samples: Samples, random: np.random.Generator) -> Samples:

@@ -28,7 +28,7 @@ class Changes:
     log_formants: Track  # scales the frequency axis
 
     @classmethod
-    def none(cls, frames: int) -> "Changes":
+    def none(cls, frames: int) -> Changes:
         return cls(*np.zeros((7, frames)))
 
     def new_times(self, times: Sequence[float], after_pause: bool) -> list[float]:

@@ -51,7 +51,7 @@ def from_written(written: Written) -> Request:
 class Stock:
     """One split's requests, with what they show about where requests end and which slots an intent takes."""
 
-    def __init__(self, requests: Sequence[Request], known: "Stock | None" = None) -> None:
+    def __init__(self, requests: Sequence[Request], known: Stock | None = None) -> None:
         """The slots that `known` shows an intent to take count too."""
         self.requests, self._known = requests, known
         self.by_domain = defaultdict(list)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import numpy as np
 import torch
@@ -12,8 +12,6 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from voicefix.training.config import Config
 from voicefix.training.loop import Plan
-
-Item = TypeVar("Item")
 
 LOWEST_RATE = 1e-7  # section 6
 BATCHES_SORTED_TOGETHER = 16
@@ -54,7 +52,7 @@ class Schedule(Config):
         return Plan(name, steps, batch_loss, optimiser, rates, dev_loss, between, self.patience, 1.0)
 
 
-def cycle(groups: Sequence[Sequence[Item]], seed: int) -> Callable[[int], Item]:
+def cycle[Item](groups: Sequence[Sequence[Item]], seed: int) -> Callable[[int], Item]:
     """The n-th example: the groups take turns, and each goes through its items in a new order each time."""
 
     @lru_cache(maxsize=2 * len(groups))
@@ -69,7 +67,7 @@ def cycle(groups: Sequence[Sequence[Item]], seed: int) -> Callable[[int], Item]:
     return example
 
 
-def batches(
+def batches[Item](
     example: Callable[[int], Item], size: int, length: Callable[[Item], int]
 ) -> Callable[[int], list[Item]]:
     """A step's batch. It depends on the step alone, so that a resumed run sees the same."""
@@ -92,7 +90,7 @@ def padded(rows: Sequence[Sequence], device: torch.device | str) -> torch.Tensor
 
 
 @torch.no_grad()
-def predict(
+def predict[Item](
     logits: Callable[[list[Item]], torch.Tensor], items: Sequence[Item], length: Callable[[Item], int]
 ) -> np.ndarray:
     order, found = np.argsort([*map(length, items)], kind="stable"), np.zeros(len(items), np.float32)

@@ -13,12 +13,13 @@ from voicefix.corpus.text import normalise
 from voicefix.corpus.turn import MOST_WORDS, Turn
 from voicefix.errors import InputError
 from voicefix.files import read_lines, read_versioned
+from voicefix.shipped import ENGLISH
 from voicefix.steer.merge import merge
 from voicefix.steer.wordpieces import WordPieces
 
 FORMAT = 1
 SETTINGS, NETWORK, VOCABULARY = "steerer.json", "network.onnx", "vocabulary.txt"
-SHIPPED = Path(__file__).with_name("english.pretrained")
+SHIPPED = ENGLISH / "steer"
 
 
 @dataclass(frozen=True)

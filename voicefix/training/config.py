@@ -1,14 +1,12 @@
 """Training settings: read from YAML and checked."""
 
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from voicefix.errors import InputError
 from voicefix.files import read_yaml
-
-Shape = TypeVar("Shape")
 
 
 class Config(BaseModel):
@@ -19,7 +17,7 @@ class Config(BaseModel):
         return read_checked(path, cls)
 
 
-def read_checked(path: Path, shape: type[Shape]) -> Shape:
+def read_checked[Shape](path: Path, shape: type[Shape]) -> Shape:
     try:
         return TypeAdapter(shape).validate_python(read_yaml(path))
     except ValidationError as error:

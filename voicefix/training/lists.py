@@ -16,7 +16,7 @@ class Examples:
     sizes: NDArray[np.int64]  # (turns,): the length of each list
 
     @classmethod
-    def read(cls, folder: Path) -> "Examples":
+    def read(cls, folder: Path) -> Examples:
         return cls(*(np.load(folder / f"{name}.npy") for name in ("features", "errors", "sizes")))
 
     def write(self, folder: Path) -> None:
@@ -28,11 +28,11 @@ class Examples:
     def starts(self) -> NDArray[np.int64]:
         return np.cumsum(self.sizes) - self.sizes
 
-    def select(self, turns: NDArray[np.bool_]) -> "Examples":
+    def select(self, turns: NDArray[np.bool_]) -> Examples:
         rows = np.repeat(turns, self.sizes)
         return Examples(self.features[rows], self.errors[rows], self.sizes[turns])
 
-    def with_references(self) -> "Examples":
+    def with_references(self) -> Examples:
         return self.select(self.errors[self.starts] != NO_REFERENCE)
 
     @property

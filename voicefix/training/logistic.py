@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 
 Array = NDArray[np.floating]
@@ -10,6 +9,8 @@ Array = NDArray[np.floating]
 
 def fit_logistic(features: Array, labels: Array, penalty: float) -> Array:
     """A weight for each column, then the intercept. The penalty is on the weights of standardised columns."""
+    from scipy.optimize import minimize  # serving would wait for it
+
     mean, deviation = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float) + 1e-6
     design = np.column_stack([(features - mean) / deviation, np.ones(len(features))])
     penalties = np.r_[np.full(features.shape[1], penalty), 1e-3]
