@@ -4,7 +4,7 @@
 # Usage: ./run.sh [options]
 #
 # Stages: 0 prepare, 1 decode, 2 align, 3 prosody, 4 hyperarticulation, 5 repair, 6 steer, 7 rescore,
-# 8 report.
+# 8 report, which first joins the tasks into one model (resolve).
 # Without --stage, a run resumes: it skips each step whose inputs, options and source are unchanged.
 # A corpus's options are remembered between runs. See docs/recipe.md.
 set -euo pipefail
@@ -15,7 +15,7 @@ corpus_dir=            # where the corpus lies; a public one is downloaded if th
 work_dir=.             # data/, exp/ and download/ go here
 stage=                 # run this stage (number or name) and the later ones again
 stop_stage=8           # the last stage to run
-skip_stages=           # stages to leave out: repair, steer, rescore, or several in quotes
+skip_stages=           # stages to leave out: repair, steer, rescore, resolve, or several in quotes
 config=                # a file of name=value lines; the command line wins over it
 nj=$(nproc)            # parallel jobs
 cmd=local              # where the jobs run; local is the one choice
@@ -41,6 +41,7 @@ steer_seeds=1          # how many times to train STEER and STEER+
 held_out_domains=      # train steering once more without these domains, in quotes, and score it on them
 rescore_config=        # a folder whose files replace those of the same names in egs/rescore/conf
 names=                 # a file of names that rescoring may propose, such as contacts: one a line
+resolve_config=        # a folder whose files replace those of the same names in egs/resolve/conf
 extra_train=           # another corpus in the work folder, whose train split is added to this one's
 seed=0                 # seed for training and for the bootstrap
 
@@ -54,6 +55,7 @@ stage_options=(
   [5]="skip_stages repair_config extra_train"
   [6]="steer_config steer_from steer_parses steer_seeds held_out_domains"
   [7]="rescore_config names"
+  [8]="resolve_config"
 )
 
 . "$root/utils/parse_options.sh"
@@ -85,7 +87,8 @@ expect_value detector 'auto|shipped' "auto or shipped"
 expect_value pair_labels 'auto|corpus|simulated|weak' "auto, corpus, simulated or weak"
 expect_value steer_parses 'predicted|given|none' "predicted, given or none"
 expect_value steer_seeds '[1-9][0-9]{0,2}' "a number from 1 to 999"
-make_absolute corpus_dir asr lm aligner detector_config repair_config steer_config steer_from rescore_config names
+make_absolute corpus_dir asr lm aligner detector_config repair_config steer_config steer_from rescore_config names \
+  resolve_config
 extra=(${extra_train:+--extra-data "$work_dir/data/$extra_train" --extra-exp "$work_dir/exp/$extra_train"})
 
 "$root/utils/setup.sh"
@@ -147,5 +150,14 @@ if begin_stage rescore; then
 fi
 
 if begin_stage report; then
+  if ! is_left_out resolve; then
+    "$root/egs/resolve/run.sh" --nj "$nj" --seed "$seed" --resolve-config "$resolve_config" \
+      --steer-config "$steer_config" --left-out "${skipped_stages[*]}" "$data" "$exp"
+  fi
+  tasks=()
+  for task in hyperarticulation repair steer rescore resolve; do
+    is_left_out $task || tasks+=("--$task" "$exp/$task")
+  done
+  draw_report.py "${tasks[@]}" "$data" "$exp/decode" "$exp/prosody" "$exp/report_parts"
   report.py --command "$(full_command)" --skipped "${skipped_stages[*]}" "$data" "$exp"
 fi

@@ -31,5 +31,5 @@ def text_experiment(tmp_path_factory):
 def mini_experiment(tmp_path_factory):
     """A work folder after a tiny run of every stage, begun in the middle as a user may. Not to be changed."""
     work = tmp_path_factory.mktemp("mini")
-    run_recipe(work, "--stage", "3", "--prepare-opts", "--dialogs 15", repair=True, steer=True)
+    run_recipe(work, "--stage", "3", "--prepare-opts", "--dialogs 15", repair=True, steer=True, resolve=True)
     return work

@@ -19,9 +19,9 @@ def run(command, folder, ok=True):
     return result
 
 
-def run_recipe(folder, *options, ok=True, repair=False, steer=False):
-    """Stages 5 to 7 run with small settings; 5 and 6, the slowest, only for the tests that ask for them."""
-    wanted = {"repair": repair, "steer": steer}
+def run_recipe(folder, *options, ok=True, repair=False, steer=False, resolve=False):
+    """The tasks run with small settings, and the slowest only for the tests that ask for them."""
+    wanted = {"repair": repair, "steer": steer, "resolve": resolve}
     settings = [
         part for name in (*wanted, "rescore") for part in (f"--{name}-config", ROOT / f"tests/quick_{name}")
     ]

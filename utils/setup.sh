@@ -13,6 +13,9 @@ dev=false  # also install the test and lint tools
 parse_options "$@"
 expect_arguments 0
 
+# Under `voicefix run`, pip has installed everything.
+[ -z "${VOICEFIX_PYTHON:-}" ] || exit 0
+
 lists=(requirements.txt)
 if $dev; then lists+=(requirements-dev.txt); fi
 environment=${VOICEFIX_ENV:-$root/.venv}

@@ -27,7 +27,8 @@ resolve_skipped_stages() {
       5 | repair) skipped_stages+=(repair) ;;
       6 | steer) skipped_stages+=(steer) ;;
       7 | rescore) skipped_stages+=(rescore) ;;
-      *) die "--skip-stages takes repair, steer or rescore, or their numbers, not '$value'" ;;
+      resolve) skipped_stages+=(resolve) ;;
+      *) die "--skip-stages takes repair (5), steer (6), rescore (7) or resolve, not '$value'" ;;
     esac
   done
 }
@@ -99,7 +100,7 @@ begin_stage() {
 # Print the command that gives these results from nothing, with paths below this folder made relative.
 full_command() {
   local name value
-  printf './run.sh --corpus %s' "$corpus"
+  printf '%s --corpus %s' "${VOICEFIX_COMMAND:-./run.sh}" "$corpus"
   for name in work_dir ${stage_options[*]}; do
     [ -n "${option_given[$name]:-}" ] || continue
     value=${!name}

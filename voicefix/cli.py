@@ -2,12 +2,19 @@
 
 import json
 import logging
+import os
+import signal
+import sys
 from argparse import Namespace
 from pathlib import Path
 
 from voicefix.errors import InputError
-from voicefix.recipe.command import log, make_parser, plain_errors
+from voicefix.recipe.command import log, make_parser, plain_errors, positive_int
+from voicefix.resolve import MOST_DIALOGS
+from voicefix.shipped import ENGLISH, SCRIPTS
 
+RESOLVE = "Read turns as lines of JSON. For each, print its text, its relation and the request to act on."
+RUN = "Run the recipes in the current folder; see voicefix run --help."
 COMPARE = "Tell whether the second of two takes is the more effortful, and how each word changed."
 REPAIR = "Rewrite a misheard request from the turn after it. Prints one line of JSON."
 STEER = "Tell whether each turn extends the request before it. Prints a line of JSON for each follow-up."
@@ -15,9 +22,27 @@ DEFAULT_PICTURE = Path("compare.png")
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["run"]:
+        run_recipes(sys.argv[2:])
     parser = make_parser("Use the turns of a dialog to remove speech recognition errors.")
     parser.prog = "voicefix"
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    command = commands.add_parser("resolve", help=RESOLVE, description=RESOLVE, allow_abbrev=False)
+    command.set_defaults(run=resolve)
+    command.add_argument("file", nargs="?", default="-", help="a turns.jsonl; standard input by default")
+    command.add_argument(
+        "--model", type=Path, default=ENGLISH, help="exp/<corpus>/model, in place of the shipped one"
+    )
+    command.add_argument("--asr", help="a Hugging Face CTC model for audio, in place of the model's own")
+    command.add_argument(
+        "--most-dialogs",
+        type=positive_int,
+        default=MOST_DIALOGS,
+        help="how many to remember at once [%(default)s]",
+    )
+
+    commands.add_parser("run", help=RUN)
 
     command = commands.add_parser("compare", help=COMPARE, description=COMPARE, allow_abbrev=False)
     command.set_defaults(run=compare)
@@ -38,7 +63,9 @@ def main() -> None:
     command.set_defaults(run=repair)
     command.add_argument("first", help="the request, as it was heard")
     command.add_argument("second", help="what the user said next")
-    command.add_argument("--model", type=Path, required=True, help="from stage 5: repair_models/final")
+    command.add_argument(
+        "--model", type=Path, help="repair_models/final from stage 5, in place of the shipped one"
+    )
 
     command = commands.add_parser("steer", help=STEER, description=STEER, allow_abbrev=False)
     command.set_defaults(run=steer)
@@ -53,6 +80,29 @@ def main() -> None:
     log.setLevel(logging.INFO)
     with plain_errors(parser.prog):
         args.run(args)
+
+
+def run_recipes(options: list[str]) -> None:
+    names = {"VOICEFIX_PYTHON": sys.executable, "VOICEFIX_COMMAND": "voicefix run"}
+    os.execve(SCRIPTS / "run.sh", ["run.sh", *options], os.environ | names)
+
+
+def resolve(args: Namespace) -> None:
+    path = None if args.file == "-" else Path(args.file)
+    if path and not path.exists():
+        raise InputError(f"there is no file {path}")
+    # LightGBM imports scikit-learn if it can, which would double the wait for the first answer.
+    sys.modules["sklearn"] = None  # type: ignore[assignment]
+    from voicefix.resolve.resolver import Resolver
+    from voicefix.resolve.stream import resolve_lines
+
+    del sys.modules["sklearn"]
+    try:
+        faults = resolve_lines(Resolver(args.model, args.asr, args.most_dialogs), path)
+    except BrokenPipeError:
+        os._exit(128 + signal.SIGPIPE)  # the reader has what it wanted, and a flush at exit would complain
+    if faults:
+        raise InputError(f"lines that got no answer: {faults}")
 
 
 def compare(args: Namespace) -> None:
@@ -75,9 +125,9 @@ def compare(args: Namespace) -> None:
 
 
 def repair(args: Namespace) -> None:
-    from voicefix.repair.repairer import Repairer
+    from voicefix.repair.repairer import SHIPPED, Repairer
 
-    print(json.dumps(vars(Repairer(args.model)(args.first, args.second)), ensure_ascii=False))
+    print(json.dumps(vars(Repairer(args.model or SHIPPED)(args.first, args.second)), ensure_ascii=False))
 
 
 def steer(args: Namespace) -> None:

@@ -15,10 +15,7 @@ log = logging.getLogger(__name__)
 def read_detected_turns(data: Path, decode: Path, detections: Path | None, split: str) -> list[Turn]:
     """Decoded turns, each with its effort and its words' stress against the turn before, where known."""
     turns = read_decoded_turns(data, decode, split)
-    if detections is None or not (detections / "scores.json").exists():
-        return turns
-    if read_json(detections / "scores.json")["aligned_to"] == "reference":
-        log.info("%s: the detector's output is not used, since its alignments saw the references", split)
+    if detections is None or not are_usable(detections):
         return turns
     pairs = read_jsonl(detections / "final" / split / "pairs.jsonl")
     found = {(pair["first"], pair["second"]): pair for pair in pairs}
@@ -26,6 +23,14 @@ def read_detected_turns(data: Path, decode: Path, detections: Path | None, split
         _with_detection(turn, pair) if previous and (pair := found.get((previous.id, turn.id))) else turn
         for previous, turn in zip(previous_turns(turns), turns, strict=True)
     ]
+
+
+def are_usable(detections: Path) -> bool:
+    if not (detections / "scores.json").exists():
+        return False
+    if saw_references := read_json(detections / "scores.json")["aligned_to"] == "reference":
+        log.info("the detector's output is not used, since its alignments saw the references")
+    return not saw_references
 
 
 def _with_detection(turn: Turn, pair: dict[str, Any]) -> Turn:

@@ -1,7 +1,7 @@
 """Users' own logs: `turns.jsonl`, one turn a line, in spoken order."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from voicefix.corpus.text import normalise
 from voicefix.corpus.turn import Turn
 from voicefix.corpus.turn_line import Relation, Text, TurnLine, causes, check_order, read_words
 from voicefix.errors import InputError, raise_faults
-from voicefix.files import read_lines
+from voicefix.files import read_lines, write_jsonl
 
 
 class _Line(TurnLine):
@@ -72,3 +72,18 @@ class TurnLogReader:
             raise InputError(f"the id {turn_id!r} has white space, which Kaldi's formats cannot hold")
         if (first := self._places.setdefault(turn_id, place)) != place:
             raise InputError(f"the id {turn_id} is already used at {first}")
+
+
+def write_turn_log(path: Path, turns: Sequence[Turn]) -> None:
+    """The turns as a running system would get them."""
+
+    def line(turn: Turn) -> dict[str, object]:
+        fields = {name: getattr(turn, name) for name in ("dialog", "id", "speaker", "start", "end", "prompt")}
+        fields["nbest"] = None if turn.nbest is None else [entry.to_dict() for entry in turn.nbest]
+        if turn.audio:
+            fields["audio"] = turn.audio.recording["sources"][0]["source"]
+        elif turn.nbest is None:
+            fields["nbest"] = []
+        return {name: value for name, value in fields.items() if value is not None}
+
+    write_jsonl(path, map(line, turns))

@@ -28,7 +28,7 @@ RAREST_EDIT = 0.1  # in turns, each of which shares its weight among its list
 class Sizes(Config):
     """How much of train's language is kept."""
 
-    lm_order: int = Field(3, ge=2, le=6)
+    lm_order: int = Field(default=3, ge=2, le=6)
     transcripts: NonNegativeInt = 4000
     words: NonNegativeInt = 12000
     word_pairs: NonNegativeInt = 3000

@@ -4,9 +4,6 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 
-import numpy as np
-from scipy.special import expit
-
 from voicefix.asr.aligner import Aligner, AlignmentFailure
 from voicefix.asr.defaults import SMALL_MODEL
 from voicefix.asr.model import Posteriors, fetch_model
@@ -87,14 +84,12 @@ class Comparer:
         comparison = compare_takes(before.take, after.take)
         if not comparison.pairs or not have_words_in_common(before.text, after.text):
             return Verdict(before, after, None, [])
-        hidden = np.empty(0) if comparison.hidden_change is None else comparison.hidden_change
-        (logit,) = self._detector.logits(comparison.features[None], hidden[None])
         stress = self._detector.stress(comparison.stress_features).tolist()
         words = [
             WordChange(before.take.words[i], after.take.words[j], dict(zip(COLUMNS, row, strict=True)), p)
             for (i, j), row, p in zip(comparison.pairs, comparison.deltas.tolist(), stress, strict=True)
         ]
-        return Verdict(before, after, float(expit(logit)), words)
+        return Verdict(before, after, self._detector.effort(comparison), words)
 
     def _hear(self, sound: _Sound) -> str:
         info = self._recogniser.info

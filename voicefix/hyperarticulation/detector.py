@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from voicefix.errors import InputError
 from voicefix.files import read_versioned, replace_text, write_json
-from voicefix.hyperarticulation.features import PAIR_FEATURES, STRESS_FEATURES
+from voicefix.hyperarticulation.features import PAIR_FEATURES, STRESS_FEATURES, Comparison
 from voicefix.shipped import ENGLISH
 from voicefix.training.logistic import Array, apply_logistic
 from voicefix.training.trees import predict, read_trees
@@ -49,6 +49,11 @@ class Detector:
         if self.stress_trees is None:
             return np.full(len(stress_features), np.nan)
         return expit(predict(self.stress_trees, stress_features, STRESS_FEATURES))
+
+    def effort(self, comparison: Comparison) -> float:
+        """The probability that the second of two takes is the more effortful."""
+        hidden = np.empty(0) if comparison.hidden_change is None else comparison.hidden_change
+        return float(expit(self.logits(comparison.features[None], hidden[None])[0]))
 
     def write(self, folder: Path) -> None:
         write_json(folder / "detector.json", {"format": FORMAT})

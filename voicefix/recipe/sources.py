@@ -3,6 +3,7 @@
 import ast
 import subprocess
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from voicefix.fingerprint import file_digest
@@ -19,8 +20,9 @@ def trace_imports(script: Path) -> tuple[dict[str, str], set[str]]:
     while pending:
         for module in _imported_modules(pending.pop()):
             relative = module.replace(".", "/") + ".py"
-            path = next((p for p in (ROOT / relative, script.parent / relative) if p.is_file()), None)
-            if path is None:
+            # Once installed, ROOT holds other packages too.
+            path = (ROOT if module.startswith("voicefix.") else script.parent) / relative
+            if not path.is_file():
                 packages.add(module.partition(".")[0])
             elif path not in seen:
                 seen.add(path)
@@ -62,6 +64,10 @@ def current_commit() -> str:
     try:
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
     except OSError, subprocess.CalledProcessError:
+        from importlib import metadata
+
+        with suppress(metadata.PackageNotFoundError):
+            return f"unknown (voicefix {metadata.version('voicefix')})"
         return "unknown"
 
 

@@ -20,7 +20,8 @@ def gather_results(data: Path, exp: Path, command: str, left_out: Sequence[str])
         p.name: p for p in sorted(exp.iterdir()) if p.is_dir() and p.name[0] != "."
     }
     # What an earlier run left of a task that is now left out may be out of date.
-    folders = {name: folder for name, folder in folders.items() if name.partition("_")[0] not in left_out}
+    owners = {name: "resolve" if name == "model" else name.partition("_")[0] for name in folders}
+    folders = {name: folder for name, folder in folders.items() if owners[name] not in left_out}
     stamps = {name: stamp for name, folder in folders.items() if (stamp := Stamp.read(folder))}
     versions = defaultdict(set)
     for stamp in stamps.values():

@@ -6,11 +6,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from voicefix.report import hyperarticulation, repair, rescore, steer
+from voicefix.report import hyperarticulation, repair, rescore, resolve, steer
 from voicefix.report.markup import Results, bullets, plain, shell_block
 
 # By their keys in results.json.
-TASKS = {"hyperarticulation": hyperarticulation, "repair": repair, "steer": steer, "rescore": rescore}
+TASKS = {
+    "hyperarticulation": hyperarticulation,
+    "repair": repair,
+    "steer": steer,
+    "rescore": rescore,
+    "resolve": resolve,
+}
 
 
 def terminal_summary(results: Results) -> str:
@@ -23,7 +29,7 @@ def experiment_page(results: Results) -> str:
     for name, task in TASKS.items():
         if results[name]:
             blocks += [f"## {task.TITLE}", task.METHOD, *task.blocks(results)]
-    return _join([*blocks, "## This run", *_provenance(results)])
+    return _join([*blocks, "## This run", *provenance(results)])
 
 
 def task_page(name: str, experiments: Mapping[Path, Results]) -> str:
@@ -35,13 +41,14 @@ def task_page(name: str, experiments: Mapping[Path, Results]) -> str:
     for results in experiments.values():
         title = results["corpus"] + (f": {results['first_pass']}" if runs[results["corpus"]] > 1 else "")
         blocks += [f"## {plain(title)}", _credit(results), *task.blocks(results)]
-        blocks += _provenance(_without_other_tasks(results, name))
+        blocks += provenance(_without_other_tasks(results, name))
     return _join(blocks)
 
 
 def _without_other_tasks(results: Results, name: str) -> Results:
-    """Repair and rescoring read stage 4's output. No other task's steps bear on a task's figures."""
-    others = TASKS.keys() - {name, *(["hyperarticulation"] if name in ("repair", "rescore") else [])}
+    """Repair and rescoring read stage 4's output, and the resolver every task's. No other bears on a task."""
+    read = {"repair": ["hyperarticulation"], "rescore": ["hyperarticulation"], "resolve": [*TASKS]}
+    others = TASKS.keys() - {name, *read.get(name, [])}
     older = [step for step in results["steps_with_older_source"] if step.partition("_")[0] not in others]
     skipped = {step: reason for step, reason in results["skipped_steps"].items() if step not in others}
     return results | {"steps_with_older_source": older, "skipped_steps": skipped}
@@ -51,7 +58,7 @@ def _credit(results: Results) -> str:
     return f"**{results['kind'].capitalize()} data.** {results['credit']}".strip()
 
 
-def _provenance(results: Results) -> Iterator[str]:
+def provenance(results: Results) -> Iterator[str]:
     packages = ", ".join(f"{name} {version}" for name, version in results["packages"].items())
     yield bullets([*_notes(results)])
     yield shell_block(results["command"])

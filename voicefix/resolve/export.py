@@ -1,0 +1,42 @@
+"""Gather an experiment's final systems into a bundle."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from voicefix.asr.posteriors import PosteriorStore
+from voicefix.corpus.conventions import Conventions
+from voicefix.recipe.stamp import STAMP_FILE, Stamp
+from voicefix.resolve.bundle import FIRST_PASS_LM, FrontEnd, Manifest
+from voicefix.shipped import ENGLISH
+
+
+def export(data: Path, front_end: Mapping[str, Path], parts: Mapping[str, Path], output: Path) -> None:
+    """`front_end` has the folders of stages 1 to 3, and `parts` the models, by their names in a bundle."""
+    for name, folder in parts.items():
+        shutil.copytree(folder, output / name, ignore=shutil.ignore_patterns(STAMP_FILE))
+    origins = {name: "shipped" if own.is_relative_to(ENGLISH) else data.name for name, own in parts.items()}
+    Manifest(Conventions.read(data), _front_end(output, **front_end), origins).write(output)
+
+
+def _front_end(
+    output: Path, posteriors: Path, decode: Path, align_posteriors: Path, prosody: Path
+) -> FrontEnd:
+    settings = FrontEnd()
+    if store := PosteriorStore.find(align_posteriors):
+        settings = replace(settings, aligner=store.info.name, precision=store.info.precision)
+        settings = replace(settings, f0=_options(prosody)["f0"])
+    if store := PosteriorStore.find(posteriors):
+        search = _options(decode)
+        if (lm := search["lm"]) != "none":
+            shutil.copyfile(decode / "lm" / "train.arpa" if lm == "train" else lm, output / FIRST_PASS_LM)
+        search["lm"] = lm if lm in ("none", "train") else "given"
+        settings = replace(settings, asr=store.info.name, precision=store.info.precision, **search)
+    return settings
+
+
+def _options(folder: Path) -> dict:
+    stamp = Stamp.read(folder)
+    assert stamp
+    return stamp.options
