@@ -1,5 +1,7 @@
+import shutil
+
 import pytest
-from helpers import ROOT, run_recipe, write_text_corpus
+from helpers import MARKUP, ROOT, read_jsonl, run_recipe, write_jsonl, write_text_corpus
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -32,4 +34,17 @@ def mini_experiment(tmp_path_factory):
     """A work folder after a tiny run of every stage, begun in the middle as a user may. Not to be changed."""
     work = tmp_path_factory.mktemp("mini")
     run_recipe(work, "--stage", "3", "--prepare-opts", "--dialogs 15", repair=True, steer=True, resolve=True)
+    return work
+
+
+@pytest.fixture(scope="session")
+def resolved_experiment(text_experiment, tmp_path_factory):
+    """`text_experiment` with a resolver, over the shipped repair and steering. Not to be changed."""
+    work = tmp_path_factory.mktemp("resolved")
+    shutil.copytree(text_experiment, work, dirs_exist_ok=True)
+    first, *rest = read_jsonl(work / "logs/test/turns.jsonl")
+    write_jsonl(
+        work / "logs/test/turns.jsonl", [first, *(turn | {"id": turn["id"] + MARKUP} for turn in rest)]
+    )
+    run_recipe(work, "--corpus", "logs", "--corpus-dir", "logs", resolve=True)
     return work

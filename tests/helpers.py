@@ -7,6 +7,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[1]
 RATE = 16000
+MARKUP = "</script><img/src=x/onerror=alert(1)>"  # has to stay text wherever it is shown
 
 SENTENCES = [f"{verb} {name}" for verb in ("call", "text", "find") for name in ("tom", "my mom", "the bank")]
 CONFUSIONS = {"call": "fall", "text": "next", "find": "fine", "tom": "dom", "mom": "mum", "bank": "back"}

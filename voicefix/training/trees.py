@@ -23,13 +23,14 @@ def predict(booster: lightgbm.Booster, table: Array, names: Sequence[str], threa
     if not len(table):
         return np.empty(0)
     if (own := feature_names(booster)) != list(names):
-        table = table[:, [names.index(name) for name in own]]
+        places = {name: place for place, name in enumerate(names)}
+        table = table[:, [places[name] for name in own]]
     return np.asarray(
         booster.predict(table.astype(np.float32, copy=False), raw_score=True, num_threads=threads)
     )
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def feature_names(booster: lightgbm.Booster) -> list[str]:
     """LightGBM takes longer to list them than to score a turn."""
     return booster.feature_name()
