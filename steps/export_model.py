@@ -28,14 +28,17 @@ step.input("decision", needed=True, help="from train_resolver.py")
 
 def build(args: Namespace, output: Path) -> None:
     from voicefix.corpus.detections import are_usable
+    from voicefix.files import read_json
     from voicefix.resolve.bundle import DECISION, DETECTOR, RESCORE
     from voicefix.resolve.export import export
+    from voicefix.shipped import ENGLISH
 
     parts = {DECISION: args.decision, **chosen_models(step, args)}
     if args.rescore:
         parts[RESCORE] = args.rescore
     if are_usable(args.detections):
-        parts[DETECTOR] = args.detectors / "final"
+        untrained = read_json(args.detections / "scores.json")["untrained"]
+        parts[DETECTOR] = ENGLISH / DETECTOR if untrained else args.detectors / "final"
     export(args.data, dict(zip(FRONT_END, args.front_end, strict=True)), parts, output)
 
 

@@ -1,5 +1,6 @@
 """The one calibrated decision between the four relations."""
 
+import gzip
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +10,13 @@ import lightgbm
 import numpy as np
 
 from voicefix.corpus.turn_line import Relation
-from voicefix.files import read_json, replace_text, write_json
+from voicefix.files import read_json, write_json, write_lines
 from voicefix.resolve.evidence import FEATURES, Evidence
 from voicefix.resolve.request import RELATIONS, Wordings
 from voicefix.training.logistic import Array
-from voicefix.training.trees import predict, read_trees
+from voicefix.training.trees import predict
 
-SETTINGS, TREES = "decision.json", "trees.txt"
+SETTINGS, TREES = "decision.json", "trees.txt.gz"
 
 
 class Verdict(NamedTuple):
@@ -53,12 +54,13 @@ class Decision:
     def write(self, folder: Path) -> None:
         settings = {"temperature": self.temperature, "policy": vars(self.policy)}
         write_json(folder / SETTINGS, settings | {"reply_words": self.reply_words})
-        replace_text(folder / TREES, self.trees.model_to_string())
+        write_lines(folder / TREES, [self.trees.model_to_string()])
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         settings = read_json(folder / SETTINGS)
-        return cls(read_trees(folder / TREES), **settings | {"policy": Policy(**settings["policy"])})
+        trees = lightgbm.Booster(model_str=gzip.decompress((folder / TREES).read_bytes()).decode())
+        return cls(trees, **settings | {"policy": Policy(**settings["policy"])})
 
 
 def softmax(logits: Array) -> Array:

@@ -11,6 +11,7 @@ from voicefix.corpus.written import Written
 from voicefix.phonetics.confusions import PhoneConfusions
 from voicefix.repair.generate import PairGenerator
 from voicefix.repair.pairs import RepairPair, contains
+from voicefix.resolve.siblings import Siblings
 from voicefix.resolve.truth import Case, Truth
 from voicefix.simulate.mishearing import Mishearer, dictionary_sample
 from voicefix.steer.grammar import Grammar
@@ -21,6 +22,7 @@ from voicefix.steer.varied import VariedPairs
 
 GRAMMAR_REQUESTS = 8000
 MISHEARD_SHARE = 0.2  # of steering's pairs
+SOURCES = {"steering": 2, "repair": 2, "siblings": 1}  # their weights
 UNRELATED = ("similar", "new", "fragment", "reply")
 
 
@@ -41,6 +43,7 @@ def generate_dialogs(
     confusions = PhoneConfusions.learn((turn.reference or "", turn.best) for turn in turns)
     mishear = Mishearer(turns, [*own_texts, *other_texts], confusions)
     stocks = [Stock(requests) for requests in (other, [*map(from_written, written)]) if requests]
+    siblings = [Siblings(stock.requests, mishear, random) for stock in stocks]
     steering = VariedPairs([(stock, 1) for stock in stocks], replies, mishear, MISHEARD_SHARE)
     repairs = (
         PairGenerator(turns, own_texts, mishear, random),
@@ -53,13 +56,15 @@ def generate_dialogs(
             truth = Truth(truth.relation, conventions.respell(truth.request.split()), truth.form)
         return Case(Turn("", "", nbest=(Hypothesis(text),)), text, truth)
 
-    drawn = (
-        _from_steering(steering(f"resolve {seed} {number}"))
-        if number % 2
-        else _from_repair(random.choice(repairs).draw(str(number), typed_only=True))
-        for number in range(count)
-    )
-    return [[case(first, None), case(second, truth)] for first, second, truth in drawn]
+    def draw(number: int) -> tuple[str, str, Truth]:
+        (source,) = random.choices([*SOURCES], [*SOURCES.values()])
+        if source == "siblings" and (heard := random.choice(siblings).draw()):
+            return *heard, Truth("new", None, "sibling")
+        if source == "steering":
+            return _from_steering(steering(f"resolve {seed} {number}"))
+        return _from_repair(random.choice(repairs).draw(str(number), typed_only=True))
+
+    return [[case(first, None), case(second, truth)] for first, second, truth in map(draw, range(count))]
 
 
 def _from_steering(pair: Pair) -> tuple[str, str, Truth]:
