@@ -18,7 +18,7 @@ from voicefix.resolve.stream import LONGEST_LINE
 from voicefix.shipped import ENGLISH
 
 COMMAND = [sys.executable, "-m", "voicefix", "resolve"]
-LINES = [{"dialog": "a", "text": "Find a café"}, {"dialog": "a", "text": "near the station"}]
+LINES = [{"dialog": "a", "text": "Book the café"}, {"dialog": "a", "text": "for tomorrow"}]
 CLEAN = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in LINES)
 
 
@@ -100,7 +100,7 @@ def test_any_dialog_gets_answers(resolver, texts):
 
 def test_files_as_people_save_them_give_the_same_answers(tmp_path):
     expected, _, status = resolve(stdin=CLEAN.encode())
-    assert status == 0 and expected[1]["request"] == "find a café near the station"
+    assert status == 0 and expected[1]["request"] == "book the café for tomorrow"
     assert [*expected[1]] == ["id", "dialog", "text", "relation", "request", "confidence"]
     for name, content in {
         "windows.jsonl": CLEAN.replace("\n", "\r\n\r\n").encode("utf-8-sig"),

@@ -27,7 +27,7 @@ FEATURES = (
     *("steer", "repair", "rewrite_likeness", "rewrite_change"),
     *("request_words", "turn_words", "phone_ratio", "likeness", "opening_likeness", "fit", "fit_start"),
     *("list_likeness", "list_fit", "latest_likeness", "holds_turn", "starts_with_request"),
-    *("turn_overlap", "request_overlap", "rarest_shared"),
+    *("turn_overlap", "request_overlap", "seam", "rarest_shared"),
     *("runs_changed", "changed_phone_edits", "changed_phone_distance", "added_count", "removed_count"),
     *(f"cue_{cue}" for cue in CUES),
     *("request_lm", "request_end", "turn_lm", "turn_start", "joined_lm", "reply_words"),
@@ -96,6 +96,8 @@ class Examiner:
             "starts_with_request": new[: len(old)] == old,
             "turn_overlap": len(shared) / len({*new}),
             "request_overlap": len(shared) / len({*old}),
+            # "Wake me at" and "at seven" share a word, and yet nothing is said again.
+            "seam": sum(old[-size:] == new[:size] for size in range(1, len(new))),
             "runs_changed": len(runs),
             "changed_phone_edits": Levenshtein.distance(*sounds),
             "changed_phone_distance": Levenshtein.normalized_distance(*sounds),
