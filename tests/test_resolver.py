@@ -55,6 +55,17 @@ def test_each_relation(resolver, first, second, relation, request_):
     assert (answer.text, answer.relation, answer.request) == (second, relation, request_)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "request_"),
+    [
+        ("wake me at", "at seven", "wake me at seven"),
+        ("take me to the", "the airport", "take me to the airport"),
+    ],
+)
+def test_words_after_an_overlap_are_kept(resolver, first, second, request_):
+    assert play(resolver, first, second)[-1].request == request_
+
+
 def test_a_steer_and_then_a_repair_across_silence(resolver):
     answers = play(resolver, "what's the weather", "in austin", "", "no i said boston")
     assert [answer.relation for answer in answers] == ["new", "steer", "new", "repair"]

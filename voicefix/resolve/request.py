@@ -52,12 +52,10 @@ class Wordings:
 
     @classmethod
     def of(cls, request: Request, text: str, rewrite: str, score: float) -> Self:
-        again = without_opener(text, request.text)
-        return cls(
-            {"new": text, "repeat": again, "repair": request.text, "steer": merge(request.text, text)},
-            rewrite,
-            score,
-        )
+        again, merged = without_opener(text, request.text), merge(request.text, text)
+        # "Take me to the" and then "the airport": even as a repair, the further words are wanted.
+        kept = request.text if merged == f"{request.text} {text}" else merged
+        return cls({"new": text, "repeat": again, "repair": kept, "steer": merged}, rewrite, score)
 
     def under(self, relation: Relation, thresholds: Mapping[Relation, float]) -> str:
         """A rewrite is used if its score is above the relation's threshold."""
