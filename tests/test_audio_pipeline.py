@@ -38,7 +38,7 @@ def test_mini_reaches_a_table_marked_simulated(mini_experiment):
     assert results["kind"] == "simulated"
     assert systems["oracle"]["wer"] <= systems["paper"]["wer"] < 70
     assert "| simulated " in (mini_experiment / "exp/mini/RESULTS.md").read_text()
-    assert steps_run(run_recipe(mini_experiment, repair=True, steer=True)) == []
+    assert steps_run(run_recipe(mini_experiment, repair=True, steer=True, resolve=True)) == []
 
 
 def test_candidates_get_the_recognisers_own_scores(mini_experiment):
