@@ -68,14 +68,17 @@ def test_options_are_remembered_and_rerun_only_their_steps(work):
     assert "--seed 5" in json.loads((work / "exp/logs/results.json").read_text())["command"]
 
 
-@pytest.mark.parametrize("options", [["--stage", "7"], ["--stage=rescore", "--stop_stage", "7"]])
-def test_stage_reruns_from_there(work, options):
-    assert steps_run(again(work, *options)) == RESCORING
+@pytest.mark.parametrize(
+    ("options", "later"),
+    [(["--stage", "7"], ["report_parts"]), (["--stage=rescore", "--stop_stage", "7"], [])],
+)
+def test_stage_reruns_from_there(work, options, later):
+    assert steps_run(again(work, *options)) == [*RESCORING, *later]
 
 
 def test_stage_builds_a_missing_earlier_stage(work):
     shutil.rmtree(work / "exp/logs/decode")
-    assert steps_run(again(work, "--stage", "7")) == ["decode", *RESCORING]
+    assert steps_run(again(work, "--stage", "7")) == ["decode", *RESCORING, "report_parts"]
 
 
 def test_stage_never_overwrites_an_outdated_earlier_stage(work):
