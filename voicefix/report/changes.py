@@ -27,9 +27,10 @@ def of_rescoring(turns: Sequence[Turn], folder: Path) -> Iterator[Change]:
 
 
 def of_repair(turns: Sequence[Turn], folder: Path) -> Iterator[Change]:
-    rewrites = {
-        own["id"]: own for own in read_jsonl(folder / "final" / "test" / "rewrites.jsonl") if own["applied"]
-    }
+    path = folder / "final" / "test" / "rewrites.jsonl"
+    if not path.exists():  # train may teach too little for a `final`
+        return
+    rewrites = {own["id"]: own for own in read_jsonl(path) if own["applied"]}
     for first, second in zip(previous_turns(turns), turns, strict=True):
         if first and (own := rewrites.get(second.id)):
             reason = f"The next turn was heard as “{second.best}”; score {own['score']:.2f}"
