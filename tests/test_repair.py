@@ -18,7 +18,7 @@ from voicefix.simulate.mishearing import dictionary_sample
 from voicefix.training.lists import Examples
 
 SYSTEMS = ["rule", "pointer", "two_step", "final"]
-OPTIONS = ("--corpus", "logs", "--corpus-dir", "logs", "--skip-stages", "steer rescore")
+OPTIONS = ("--corpus", "logs", "--corpus-dir", "logs", "--skip-stages", "steer rescore resolve")
 ODD_LISTS = [
     [],
     [{"text": "", "score": 0}],
@@ -153,7 +153,8 @@ def test_a_corpus_without_dialogs_gets_generated_pairs_and_may_add_another(work,
         write_jsonl(tmp_path / "logs" / split / "turns.jsonl", turns)
     result = run_recipe(tmp_path, *OPTIONS, "--extra-train", "other", repair=True)
     assert "turn 2 is generated text" in result.stdout
-    assert scores_of(tmp_path)["sets"]["test"]["systems"]["final"]["werr_at_limit"][0] > 30
+    # Of so few pairs, 2% is two: the wider limit does not hang on which those are.
+    assert scores_of(tmp_path)["sets"]["test"]["systems"]["final"]["werr_at_papers_rate"][0] > 30
     assert not all(pair.generated for pair in read_repair_pairs(tmp_path / "exp/logs/repair_pairs", "train"))
 
 

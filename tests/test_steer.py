@@ -21,7 +21,7 @@ from voicefix.steer.storage import read_network
 from voicefix.steer.train_systems import NetworksConfig
 from voicefix.steer.wordpieces import SPECIAL, WordPieces
 
-OPTIONS = ("--corpus", "logs", "--corpus-dir", "logs", "--skip-stages", "repair rescore")
+OPTIONS = ("--corpus", "logs", "--corpus-dir", "logs", "--skip-stages", "repair rescore resolve")
 SYSTEMS = ["first_turn", "second_turn", "bag_of_words", "steer", "steer_plus", "unadapted", "final"]
 ODD_TEXTS = ["", "<script>alert(1)</script> $(ls) =1+1 日本語", "call tom " * 200, "x" * 5000]
 

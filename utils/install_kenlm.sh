@@ -6,7 +6,9 @@
 # `pip install kenlm` fails from Python 3.13 on: its release holds C++ that an old Cython generated.
 # This generates that one file again.
 set -euo pipefail
-. "$(dirname "$0")/parse_options.sh"
+root=$(cd "$(dirname "$0")/.." && pwd)
+
+. "$root/utils/parse_options.sh"
 parse_options "$@"
 expect_arguments 1
 python=${arguments[0]}

@@ -26,7 +26,7 @@ recipe() {
 # ship SOURCE NAME
 ship() {
   rm -rf "${english:?}/$2"
-  cp -r "$1" "$english/$2"
+  cp -R "$1" "$english/$2"
 }
 
 if [ "$from_part" -le 1 ]; then
