@@ -185,7 +185,7 @@ def test_written_requests_with_a_domain_held_out(work, tiny_bert, tmp_path):
     texts += [request.text for request in read_written(held_out / "train")]
     assert texts and not {"play", "by"} & {word for text in texts for word in text.split()}
 
-    run([ROOT / "steps/report.py", "--skipped", "repair rescore", "data/logs", "exp/logs"], tmp_path)
+    run([ROOT / "steps/report.py", "--skipped", "repair rescore resolve", "data/logs", "exp/logs"], tmp_path)
     page = (tmp_path / "exp/logs/RESULTS.md").read_text()
     assert all(
         part in page for part in ("left out of training: play", "synthesised", "harder test", "bag_mined")
