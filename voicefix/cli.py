@@ -1,5 +1,6 @@
 """The `voicefix` command. Slow imports wait until the arguments are known to be good."""
 
+import gc
 import json
 import logging
 import os
@@ -91,14 +92,18 @@ def resolve(args: Namespace) -> None:
     path = None if args.file == "-" else Path(args.file)
     if path and not path.exists():
         raise InputError(f"there is no file {path}")
+    gc.disable()  # what is loaded now stays for good, so no collection need ever look through it
     # LightGBM imports scikit-learn if it can, which would double the wait for the first answer.
     sys.modules["sklearn"] = None  # type: ignore[assignment]
     from voicefix.resolve.resolver import Resolver
     from voicefix.resolve.stream import resolve_lines
 
     del sys.modules["sklearn"]
+    resolver = Resolver(args.model, args.asr, args.most_dialogs)
+    gc.freeze()
+    gc.enable()
     try:
-        faults = resolve_lines(Resolver(args.model, args.asr, args.most_dialogs), path)
+        faults = resolve_lines(resolver, path)
     except BrokenPipeError:
         os._exit(128 + signal.SIGPIPE)  # the reader has what it wanted, and a flush at exit would complain
     if faults:

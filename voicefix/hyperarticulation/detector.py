@@ -7,13 +7,12 @@ import lightgbm
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
-from scipy.special import expit
 
 from voicefix.errors import InputError
 from voicefix.files import read_versioned, replace_text, write_json
 from voicefix.hyperarticulation.features import PAIR_FEATURES, STRESS_FEATURES, Comparison
 from voicefix.shipped import ENGLISH
-from voicefix.training.logistic import Array, apply_logistic
+from voicefix.training.logistic import Array, apply_logistic, sigmoid
 from voicefix.training.trees import predict, read_trees
 
 FORMAT = 1
@@ -48,12 +47,12 @@ class Detector:
         """For each paired word, the probability that it is stressed."""
         if self.stress_trees is None:
             return np.full(len(stress_features), np.nan)
-        return expit(predict(self.stress_trees, stress_features, STRESS_FEATURES))
+        return sigmoid(predict(self.stress_trees, stress_features, STRESS_FEATURES))
 
     def effort(self, comparison: Comparison) -> float:
         """The probability that the second of two takes is the more effortful."""
         hidden = np.empty(0) if comparison.hidden_change is None else comparison.hidden_change
-        return float(expit(self.logits(comparison.features[None], hidden[None])[0]))
+        return float(sigmoid(self.logits(comparison.features[None], hidden[None])[0]))
 
     def write(self, folder: Path) -> None:
         write_json(folder / "detector.json", {"format": FORMAT})

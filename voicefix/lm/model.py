@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import filterfalse
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,6 +30,7 @@ class LanguageModel:
                     self._grams[gram] = LN_10 * float(probability)
                     self._backoffs[gram] = LN_10 * float(backoff)
         self._vocabulary = {gram for gram in self._grams if " " not in gram}
+        self._step = lru_cache(1 << 14)(self._follow)  # a turn's candidates share most of their words
 
     @classmethod
     def train(cls, sentences: Iterable[str], order: int) -> Self:
@@ -42,22 +43,22 @@ class LanguageModel:
 
     def word_log_probabilities(self, text: str) -> list[float]:
         """In nats, for each word and then for the end of the sentence."""
-        grams, backoffs, vocabulary = self._grams, self._backoffs, self._vocabulary
-        scores, gram = [], START
+        scores, gram, step = [], START, self._step
         for word in (*text.split(), END):
-            word, score = word if word in vocabulary else UNKNOWN, 0.0
-            # The n-gram that the last word matched holds all the history that can matter.
-            while gram:
-                if (backoff := backoffs.get(gram)) is not None:
-                    if (longer := f"{gram} {word}") in grams:
-                        gram = longer
-                        break
-                    score += backoff
-                gram = gram.partition(" ")[2]
-            else:
-                gram = word
-            scores.append(score + grams[gram])
+            score, gram = step(gram, word)
+            scores.append(score)
         return scores
+
+    def _follow(self, gram: str, word: str) -> tuple[float, str]:
+        """The word's score, and the n-gram that it matches, which holds all the history that can matter."""
+        word, score = word if word in self._vocabulary else UNKNOWN, 0.0
+        while gram:
+            if (backoff := self._backoffs.get(gram)) is not None:
+                if (longer := f"{gram} {word}") in self._grams:
+                    return score + self._grams[longer], longer
+                score += backoff
+            gram = gram.partition(" ")[2]
+        return score + self._grams[word], word
 
     def log_probability(self, text: str, ended: bool = True) -> float:
         """In nats, with the cost of spelling unknown words."""

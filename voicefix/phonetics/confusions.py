@@ -21,6 +21,7 @@ FIRST_CODE = 128  # from here, no letter's code is a phone's
 # Added to the counts, so that a small corpus still finds a phone most like itself, then like its class.
 PRIOR_SAME, PRIOR_CLASS, PRIOR_ANY = 30.0, 0.3, 0.1
 CHEAPEST_EDIT = 0.5  # nats
+BLOCK = 16  # phones
 
 _CODES = {phone: chr(FIRST_CODE + index) for index, phone in enumerate(PHONES)}
 Costs = NDArray[np.float32]
@@ -80,20 +81,24 @@ class PhoneConfusions:
         inserted = np.zeros((len(heard), heard_codes.shape[1] + 1), np.float32)
         np.cumsum(self.costs[GAP, heard_phones], axis=1, out=inserted[:, 1:])
         yield (row := inserted)
-        for code, phone in zip(said_codes.T[..., None], said_phones.T[..., None], strict=True):
-            substituted = row[:, :-1] + self.costs[phone, heard_phones] * (code != heard_codes)
-            row = row + self.costs[phone, GAP]
-            np.minimum(row[:, 1:], substituted, out=row[:, 1:])
-            # A run of insertions costs the difference of two running sums.
-            yield (row := np.minimum.accumulate(row - inserted, axis=1) + inserted)
+        # (phones, pairs, 1) against (pairs, heard): a block's costs are looked up in one go.
+        for start in range(0, said_codes.shape[1], BLOCK):
+            codes, phones = (own.T[start : start + BLOCK, :, None] for own in (said_codes, said_phones))
+            substitutions = self.costs.take(phones * len(self.costs) + heard_phones) * (codes != heard_codes)
+            for substitution, deletion in zip(substitutions, self.costs[phones, GAP], strict=True):
+                substitution += row[:, :-1]
+                row = row + deletion
+                np.minimum(row[:, 1:], substitution, out=row[:, 1:])
+                # A run of insertions costs the difference of two running sums.
+                row -= inserted
+                yield (row := np.minimum.accumulate(row, axis=1) + inserted)
 
     def distances(self, said: Sequence[str], heard: Sequence[str]) -> Costs:
         """The weighted distance of each pair of sounds."""
         said_ends, heard_ends = (np.array([*map(len, side)], int) for side in (said, heard))
-        pairs, found = np.arange(len(said)), np.zeros(len(said), np.float32)
-        for length, row in enumerate(self.table_rows(said, heard)):
-            found = np.where(said_ends == length, row[pairs, heard_ends], found)
-        return np.maximum(found, 0).round(3)
+        pairs = np.arange(len(said))
+        ends = np.array([row[pairs, heard_ends] for row in self.table_rows(said, heard)])
+        return np.maximum(ends[said_ends, pairs], 0).round(3)
 
     def mishear(self, sound: str, random: Random) -> str:
         """The sound with one phone changed or lost, drawn as the recogniser's errors are."""

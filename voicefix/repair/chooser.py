@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import lightgbm
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from voicefix.repair.features import FEATURES
 from voicefix.training.lists import Examples
-from voicefix.training.logistic import Array
+from voicefix.training.logistic import Array, sigmoid
 from voicefix.training.trees import predict
 
 # The gate also reads these as the ranker's average over all candidates, and as the 1-best has them.
@@ -40,7 +39,7 @@ class Chooser:
         """For each pair, the place of its rewrite and the gate's probability, which is 0 for no change."""
         places, table = gate_table(examples, predict(self.ranker, examples.features, FEATURES))
         slope, intercept = self.calibration
-        return places, np.round(expit(slope * predict(self.gate, table, GATE_FEATURES) + intercept), 6) * (
+        return places, np.round(sigmoid(slope * predict(self.gate, table, GATE_FEATURES) + intercept), 6) * (
             places > 0
         )
 

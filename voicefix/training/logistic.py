@@ -2,14 +2,14 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 Array = NDArray[np.floating]
 
 
 def fit_logistic(features: Array, labels: Array, penalty: float) -> Array:
     """A weight for each column, then the intercept. The penalty is on the weights of standardised columns."""
-    from scipy.optimize import minimize  # serving would wait for it
+    from scipy.optimize import minimize  # serving would wait for these
+    from scipy.special import expit
 
     mean, deviation = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float) + 1e-6
     design = np.column_stack([(features - mean) / deviation, np.ones(len(features))])
@@ -32,3 +32,8 @@ def apply_logistic(weights: Array, features: Array) -> Array:
 
 def log_losses(logits: Array, labels: Array) -> Array:
     return np.logaddexp(0, logits) - labels * logits
+
+
+def sigmoid(logits: Array) -> Array:
+    """For serving, where importing SciPy's would delay the first answer."""
+    return np.exp(-np.logaddexp(0, -logits))
