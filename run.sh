@@ -12,15 +12,21 @@ root=$(cd "$(dirname "$0")" && pwd)
 
 corpus=mini            # mini, an4, dstc2, dstc2_batch, ravdess, topv2, or any other name for your own
 corpus_dir=            # where the corpus lies; a public one is downloaded if this is not given
+model=                 # apply this model in place of training: another corpus's exp/<corpus>/model, or shipped
 work_dir=.             # data/, exp/ and download/ go here
 stage=                 # run this stage (number or name) and the later ones again
 stop_stage=8           # the last stage to run
 skip_stages=           # stages to leave out: repair, steer, rescore, resolve, or several in quotes
+dry_run=false          # check the corpus, and show which steps would run and why; write nothing
 config=                # a file of name=value lines; the command line wins over it
 nj=$(nproc)            # parallel jobs
 cmd=local              # where the jobs run; local is the one choice
 device=cpu             # where the recogniser runs and the networks train: cpu, cuda or auto
 prepare_opts=          # options for the corpus's preparation script
+language=              # your corpus's, as a code such as de; by default English, unless its texts look otherwise
+language_config=       # how to normalise its texts, and more, in place of its language.yaml
+acoustic_scale=        # for its Kaldi N-best costs; by default, the scale that gives the lists' ranks
+allow_commands=false   # run any command in its wav.scp, not only plain conversions
 asr=nvidia/parakeet-ctc-0.6b  # a Hugging Face CTC model, by name or folder; simulated corpora have their own
 precision=int8         # int8 (ONNX Runtime) or float32 (transformers)
 nbest=10               # hypotheses to keep for each turn
@@ -47,7 +53,7 @@ seed=0                 # seed for training and for the bootstrap
 
 # The options that shape each stage's results. These are the ones remembered.
 stage_options=(
-  [0]="corpus_dir prepare_opts"
+  [0]="corpus_dir model prepare_opts language language_config acoustic_scale allow_commands"
   [1]="asr precision nbest lm lm_weight"
   [2]="aligner align_to"
   [3]="f0"
@@ -60,6 +66,7 @@ stage_options=(
 
 . "$root/utils/parse_options.sh"
 . "$root/utils/stages.sh"
+. "$root/utils/write_report.sh"
 parse_options "$@"
 expect_arguments 0
 expect_value corpus '[[:alnum:]_][[:alnum:]_.-]*' "a name of letters, digits, '_', '.' and '-'"
@@ -87,21 +94,42 @@ expect_value detector 'auto|shipped' "auto or shipped"
 expect_value pair_labels 'auto|corpus|simulated|weak' "auto, corpus, simulated or weak"
 expect_value steer_parses 'predicted|given|none' "predicted, given or none"
 expect_value steer_seeds '[1-9][0-9]{0,2}' "a number from 1 to 999"
-make_absolute corpus_dir asr lm aligner detector_config repair_config steer_config steer_from rescore_config names \
-  resolve_config
+make_absolute corpus_dir language_config asr lm aligner detector_config repair_config steer_config steer_from \
+  rescore_config names resolve_config
+[ "$model" = shipped ] || make_absolute model
 extra=(${extra_train:+--extra-data "$work_dir/data/$extra_train" --extra-exp "$work_dir/exp/$extra_train"})
 
 "$root/utils/setup.sh"
 . "$root/path.sh"
 remember_options
+if $dry_run; then begin_dry_run; fi
+if [ "$model" = shipped ]; then model=$(python3 -Pc 'from voicefix.shipped import ENGLISH; print(ENGLISH)'); fi
+if [ -n "$model" ]; then adopt_model_options; fi
 
 if begin_stage prepare; then
   prepare=$root/local/prepare_$corpus.py
-  [ -f "$prepare" ] || prepare=prepare_corpus.py
-  read -ra extra_options <<<"$prepare_opts"
+  read -ra options <<<"$prepare_opts"
+  if [ -f "$prepare" ]; then
+    [ -z "$language$language_config$acoustic_scale" ] ||
+      die "--language, --language-config and --acoustic-scale are for your own corpus, and $corpus is built in"
+  else
+    prepare=prepare_corpus.py
+    options=(--allow-commands "$allow_commands" ${model:+--model "$model"} ${language:+--language "$language"}
+      ${language_config:+--language-config "$language_config"} ${acoustic_scale:+--acoustic-scale "$acoustic_scale"}
+      "${options[@]}")
+    # The validator runs the corpus's pipes, and a dry run must not run just any command.
+    if $dry_run && ! $allow_commands && [ -n "$corpus_dir" ]; then
+      validate_corpus.py --nj "$nj" "${options[@]}" "$corpus_dir" | sed 's/^/  /' >&2
+    fi
+  fi
   "$prepare" --nj "$nj" --download-dir "$work_dir/download" ${corpus_dir:+--corpus-dir "$corpus_dir"} \
-    "${extra_options[@]}" "$data"
+    "${options[@]}" "$data"
 fi
+
+# The default models are English, so another language has to name its own.
+english=true
+if grep -qs '"english": false' "$data/language.json"; then english=false; fi
+if ! $english && [ -z "$model${option_given[asr]:-}" ]; then asr=none; fi
 
 if begin_stage decode; then
   compute_posteriors.py --nj "$nj" --device "$device" --asr "$asr" --precision "$precision" \
@@ -114,7 +142,7 @@ if begin_stage align; then
   if [ "$aligner" = auto ]; then
     # Frames longer than 40 ms cannot measure a word's duration.
     aligner=facebook/wav2vec2-base-960h
-    if awk '{ exit $1 > 0.04 }' "$exp/posteriors/frame_shift" 2>/dev/null; then aligner=$asr; fi
+    if ! $english || awk '{ exit $1 > 0.04 }' "$exp/posteriors/frame_shift" 2>/dev/null; then aligner=$asr; fi
   fi
   compute_posteriors.py --nj "$nj" --device "$device" --asr "$aligner" --precision "$precision" \
     --reuse "$exp/posteriors" --reuse "$data/posteriors" "$data" "$exp/align_posteriors"
@@ -123,6 +151,24 @@ fi
 
 if begin_stage prosody; then
   extract_prosody.py --nj "$nj" --f0 "$f0" "$data" "$exp/align" "$exp/prosody"
+fi
+
+export VOICEFIX_LANGUAGE=$data/language.json
+if [ -n "$model" ]; then
+  detections=(--detections "$exp/resolve_detections")
+  if begin_stage hyperarticulation; then
+    apply_detector.py "$model" "$data" "$exp"/{decode,align_posteriors,prosody,resolve_detections}
+  fi
+  if begin_stage rescore; then
+    apply_rescorer.py --nj "$nj" --seed "$seed" "${detections[@]}" "$model" "$data" "$exp"/{decode,posteriors,rescore}
+  fi
+  if begin_stage report; then
+    is_left_out rescore || detections+=(--rescored "$exp/rescore")
+    is_left_out resolve || evaluate_resolver.py --nj "$nj" --seed "$seed" --answer all "${detections[@]}" \
+      "$data" "$exp/decode" "$model" "$exp/resolve"
+    write_report hyperarticulation repair steer
+  fi
+  exit
 fi
 
 if begin_stage hyperarticulation; then
@@ -154,10 +200,5 @@ if begin_stage report; then
     "$root/egs/resolve/run.sh" --nj "$nj" --seed "$seed" --resolve-config "$resolve_config" \
       --steer-config "$steer_config" --left-out "${skipped_stages[*]}" "$data" "$exp"
   fi
-  tasks=()
-  for task in hyperarticulation repair steer rescore resolve; do
-    is_left_out $task || tasks+=("--$task" "$exp/$task")
-  done
-  draw_report.py "${tasks[@]}" "$data" "$exp/decode" "$exp/prosody" "$exp/report_parts"
-  report.py --command "$(full_command)" --skipped "${skipped_stages[*]}" "$data" "$exp"
+  write_report
 fi

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Time each turn's words by forced alignment. Writes CTM, TextGrids and Lhotse manifests."""
+"""Time each turn's words by forced alignment. Writes CTM, TextGrids and Lhotse manifests.
+
+A turn that brings its own word times keeps them.
+"""
 
 from argparse import Namespace
 from pathlib import Path

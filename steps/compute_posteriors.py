@@ -4,9 +4,11 @@
 from argparse import Namespace
 from pathlib import Path
 
-from voicefix.asr.defaults import STRONG_MODEL
-from voicefix.errors import NotApplicable
+from voicefix.asr.defaults import NO_MODEL, STRONG_MODEL
+from voicefix.errors import InputError, NotApplicable
 from voicefix.recipe.step import Step
+
+NOT_ENGLISH = "the corpus is not in English; name a CTC model for its language with {}"
 
 step = Step(__doc__)
 step.parallel()
@@ -15,7 +17,10 @@ step.option(
 )
 step.option("--precision", choices=["int8", "float32"], default="int8", help="int8 is faster on a CPU")
 step.option(
-    "--turns", choices=["all", "undecoded"], default="all", help="undecoded: those that bring no list"
+    "--turns",
+    choices=["unaligned", "undecoded"],
+    default="unaligned",
+    help="those that bring no word times, or no list",
 )
 step.setting("--device", choices=["cpu", "cuda", "auto"], default="cpu", help="where the model runs")
 step.setting(
@@ -32,8 +37,13 @@ def build(args: Namespace, output: Path) -> None:
     turns = [turn for split in SPLITS for turn in read_turns(args.data / split) if turn.audio]
     if not turns:
         raise NotApplicable("the corpus has no audio")
-    if args.turns == "undecoded" and not (turns := [turn for turn in turns if turn.nbest is None]):
-        raise NotApplicable("the corpus brings its own lists")
+    decoding = args.turns == "undecoded"
+    if not (turns := [turn for turn in turns if (turn.nbest if decoding else turn.words) is None]):
+        raise NotApplicable(f"the corpus brings its own {'lists' if decoding else 'word times'}")
+    if args.asr == NO_MODEL and decoding:
+        raise InputError(NOT_ENGLISH.format("--asr"))
+    if args.asr == NO_MODEL:
+        raise NotApplicable(NOT_ENGLISH.format("--aligner"))
     compute_posteriors(turns, output, args.asr, args.precision, args.device, args.nj, args.reuse)
 
 

@@ -8,6 +8,7 @@ from voicefix.recipe.step import Step
 
 step = Step(__doc__)
 step.parallel()
+step.shares_output_with("apply_rescorer.py")
 step.input("--repairs", "final/*/rewrites.jsonl", help="from evaluate_repair.py, to look ahead")
 step.option("--seed", type=int, default=0, help="seed for the bootstrap")
 step.input("data", "*.jsonl.gz", help="a prepared corpus")

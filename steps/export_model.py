@@ -27,6 +27,7 @@ step.input("decision", needed=True, help="from train_resolver.py")
 
 
 def build(args: Namespace, output: Path) -> None:
+    from voicefix.asr.posteriors import PosteriorStore
     from voicefix.corpus.detections import are_usable
     from voicefix.files import read_json
     from voicefix.resolve.bundle import DECISION, DETECTOR, RESCORE
@@ -36,10 +37,15 @@ def build(args: Namespace, output: Path) -> None:
     parts = {DECISION: args.decision, **chosen_models(step, args)}
     if args.rescore:
         parts[RESCORE] = args.rescore
-    if are_usable(args.detections):
+    front_end = dict(zip(FRONT_END, args.front_end, strict=True))
+    # A detector that learned from the corpus's own word times has no aligner to serve with.
+    given_times = (front_end["prosody"] / "aligned_to").exists() and not PosteriorStore.find(
+        front_end["align_posteriors"]
+    )
+    if are_usable(args.detections) and not given_times:
         untrained = read_json(args.detections / "scores.json")["untrained"]
         parts[DETECTOR] = ENGLISH / DETECTOR if untrained else args.detectors / "final"
-    export(args.data, dict(zip(FRONT_END, args.front_end, strict=True)), parts, output)
+    export(args.data, front_end, parts, output)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,12 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
+
+from voicefix.corpus.audio import AudioFolder
+from voicefix.errors import InputError
+from voicefix.importing.corpus import Choices, read_corpus
+from voicefix.importing.layout import find_layout
 
 ROOT = Path(__file__).resolve().parents[1]
 RATE = 16000
@@ -20,14 +26,18 @@ def run(command, folder, ok=True):
     return result
 
 
-def run_recipe(folder, *options, ok=True, repair=False, steer=False, resolve=False):
+def run_recipe(folder, *options, ok=True, **tasks):
+    return run(recipe_command(*options, **tasks), folder, ok)
+
+
+def recipe_command(*options, repair=False, steer=False, resolve=False):
     """The tasks run with small settings, and the slowest only for the tests that ask for them."""
     wanted = {"repair": repair, "steer": steer, "resolve": resolve}
     settings = [
         part for name in (*wanted, "rescore") for part in (f"--{name}-config", ROOT / f"tests/quick_{name}")
     ]
     skipped = " ".join(name for name in wanted if not wanted[name])
-    return run([ROOT / "run.sh", *settings, "--skip-stages", skipped, *options], folder, ok)
+    return [ROOT / "run.sh", *settings, "--skip-stages", skipped, *options]
 
 
 def steps_run(result):
@@ -44,6 +54,29 @@ def read_jsonl(path):
 def write_jsonl(path, records):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
+
+
+def write_files(folder, files):
+    """Each file's content is a text, or a list of lines."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content if isinstance(content, str) else "\n".join(content) + "\n")
+
+
+def import_corpus(path, **choices):
+    piped = Path(path).parent / "piped"
+    return read_corpus(find_layout(path), Choices(**choices), AudioFolder(piped, piped))
+
+
+def import_turns(path, **choices):
+    """By id, over all splits."""
+    return {turn.id: turn for turns in import_corpus(path, **choices).splits.values() for turn in turns}
+
+
+def faults_of(path, **choices):
+    with pytest.raises(InputError) as error:
+        import_corpus(path, **choices)
+    return str(error.value)
 
 
 def text_dialogs(split, count):

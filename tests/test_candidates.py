@@ -13,6 +13,7 @@ from helpers import CONFUSIONS, ROOT, read_jsonl, run, run_recipe, write_jsonl
 from voicefix.corpus.detections import read_detected_turns
 from voicefix.corpus.kaldi import read_text
 from voicefix.corpus.query import Query, queries_of
+from voicefix.corpus.text import normalise
 from voicefix.corpus.turn import Hypothesis, Turn
 from voicefix.corrector.model import Correction
 from voicefix.errors import InputError
@@ -162,7 +163,7 @@ def test_the_corrector_copies_a_word_that_it_never_saw_and_scores_what_it_writes
 def test_a_list_of_names_is_read_as_people_save_it(tmp_path):
     path = tmp_path / "names.txt"
     path.write_bytes("\ufeffZoë  O’Neil\r\n\r\nzoë o'neil\rRadio 4\n".encode())
-    assert read_names(path) == ["zoë o'neil", "radio four"]
+    assert read_names(path, normalise) == ["zoë o'neil", "radio four"]
     for content, cause in (
         ("Tom\n".encode("utf-16"), ":1: not UTF-8"),
         (b"Tom\n" + b"a, " * 13, ":2: a name may have 12 words"),
@@ -170,4 +171,4 @@ def test_a_list_of_names_is_read_as_people_save_it(tmp_path):
     ):
         path.write_bytes(content)
         with pytest.raises(InputError, match=cause):
-            read_names(path)
+            read_names(path, normalise)

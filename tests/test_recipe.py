@@ -11,6 +11,7 @@ import pytest
 from helpers import ROOT, read_jsonl, run, run_recipe, steps_run, write_jsonl
 
 RESCORING = ["rescore_examples", "rescore_models", "rescore"]
+REPORTING = ["export", "report_parts"]
 COMMANDS = [
     path
     for pattern in ("run.sh", "egs/*/run.sh", "steps/*.py", "utils/*.py", "local/prepare_*.py")
@@ -70,7 +71,7 @@ def test_options_are_remembered_and_rerun_only_their_steps(work):
 
 @pytest.mark.parametrize(
     ("options", "later"),
-    [(["--stage", "7"], ["report_parts"]), (["--stage=rescore", "--stop_stage", "7"], [])],
+    [(["--stage", "7"], REPORTING), (["--stage=rescore", "--stop_stage", "7"], [])],
 )
 def test_stage_reruns_from_there(work, options, later):
     assert steps_run(again(work, *options)) == [*RESCORING, *later]
@@ -78,7 +79,7 @@ def test_stage_reruns_from_there(work, options, later):
 
 def test_stage_builds_a_missing_earlier_stage(work):
     shutil.rmtree(work / "exp/logs/decode")
-    assert steps_run(again(work, "--stage", "7")) == ["decode", *RESCORING, "report_parts"]
+    assert steps_run(again(work, "--stage", "7")) == ["decode", *RESCORING, *REPORTING]
 
 
 def test_stage_never_overwrites_an_outdated_earlier_stage(work):
@@ -114,6 +115,43 @@ def test_a_bad_option_is_named_and_forgotten(work, options, cause):
     assert cause in again(work, *options, ok=False).stderr
     assert steps_run(again(work)) == []
     assert not (work / "made").exists()
+
+
+def test_a_dry_run_says_why_and_writes_nothing(work):
+    def files():
+        return {path: path.stat().st_mtime_ns for path in work.rglob("*")}
+
+    edit_turn(work, "test", reference="changed")
+    before, plan = files(), again(work, "--dry-run").stderr
+    assert files() == before
+    assert "data/logs: would run: its input 'corpus' changed" in plan
+    assert "decode: would run if data/logs comes out differently" in plan
+    assert "train: 240 turns" in plan and "stage 2 align" in plan
+    run_recipe(
+        work,
+        "--corpus",
+        "fresh",
+        "--corpus-dir",
+        "logs",
+        "--dry-run",
+        "true",
+        repair=True,
+        steer=True,
+        resolve=True,
+    )
+    assert files() == before
+
+
+def test_a_corpus_that_is_filled_and_then_extended_reruns(tmp_path, text_experiment):
+    (tmp_path / "logs").mkdir()
+    options = ["--corpus-dir", "logs", "--stop-stage", "1"]
+    assert "there is no turns.jsonl" in again(tmp_path, *options, ok=False).stderr
+    shutil.copytree(text_experiment / "logs", tmp_path / "logs", dirs_exist_ok=True)
+    assert "decode" in steps_run(again(tmp_path, *options))
+    (tmp_path / "logs/notes.txt").write_text("no part of the corpus")
+    assert steps_run(again(tmp_path, *options)) == []
+    (tmp_path / "logs/language.yaml").write_text("words: {mum: mom}")
+    assert steps_run(again(tmp_path, *options)) == ["logs", "decode"]
 
 
 def test_bad_input_leaves_earlier_results_whole(work):

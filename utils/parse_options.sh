@@ -35,13 +35,16 @@ print_help() {
   done <"$0"
 }
 
+# A switch takes true or false, and alone it means true.
+is_switch() { [[ $1 =~ ^[a-z0-9_-]+$ && ${option_default[${1//-/_}]:-} =~ ^(true|false)$ ]]; }
+
 # set_option NAME VALUE [PLACE]: PLACE starts the error message.
 set_option() {
   local name=${1//-/_} value=$2 place=${3:-}
   if [[ ! $name =~ ^[a-z0-9_]+$ || -z ${option_default[$name]+declared} ]]; then
     die "${place}there is no option --$1; see --help"
   fi
-  if [[ ${option_default[$name]} =~ ^(true|false)$ && ! $value =~ ^(true|false)$ ]]; then
+  if is_switch "$name" && [[ ! $value =~ ^(true|false)$ ]]; then
     die "${place}--$1 takes true or false, not '$value'"
   fi
   printf -v "$name" %s "$value"
@@ -77,8 +80,13 @@ parse_options() {
       -h | --help) print_help && exit 0 ;;
       --*=*) index=${1%%=*} && option_names+=("${index#--}") && option_values+=("${1#*=}") ;;
       --*)
-        [ $# -ge 2 ] || die "$1 needs a value"
-        option_names+=("${1#--}") && option_values+=("$2") && shift
+        option_names+=("${1#--}") && index=${1#--}
+        if is_switch "$index" && [[ ${2:---} == --* ]]; then
+          option_values+=(true)
+        else
+          [ $# -ge 2 ] || die "$1 needs a value"
+          option_values+=("$2") && shift
+        fi
         ;;
       *) arguments+=("$1") ;;
     esac

@@ -36,6 +36,7 @@ resolve_skipped_stages() {
 is_left_out() { [[ " ${skipped_stages[*]} " == *" $1 "* ]]; }
 
 lock_experiment() {
+  ! $dry_run || return 0
   mkdir -p "$exp" || die "cannot write to $exp"
   exec 9>>"$exp/.lock"
   flock -n 9 ||
@@ -74,8 +75,25 @@ save_options() {
 # A killed run resumes with all its options. One that stops on an error keeps only those that a stage
 # accepted, so that a mistyped value does not haunt the next run.
 remember_options() {
+  ! $dry_run || return 0
   save_options option_given
   trap 'case $? in 1 | 2) save_options option_accepted ;; esac' EXIT
+}
+
+# In a dry run, each step only says what it would do. A file tells it which folders would be new by then.
+begin_dry_run() {
+  VOICEFIX_PLAN=$(mktemp)
+  export VOICEFIX_PLAN
+  trap 'rm -f "$VOICEFIX_PLAN"' EXIT
+}
+
+# Stages 1 to 3 treat audio as the model's own corpus did, unless told otherwise.
+adopt_model_options() {
+  local name value options
+  options=$(model_options.py "$model")
+  while IFS='=' read -r name value; do
+    [ -n "${option_given[$name]+set}" ] || printf -v "$name" %s "$value"
+  done <<<"$options"
 }
 
 # begin_stage NAME: fails past --stop-stage and for a skipped stage; otherwise tells the stage's steps when to run again.
@@ -103,7 +121,7 @@ full_command() {
   printf '%s --corpus %s' "${VOICEFIX_COMMAND:-./run.sh}" "$corpus"
   for name in work_dir ${stage_options[*]}; do
     [ -n "${option_given[$name]:-}" ] || continue
-    value=${!name}
+    value=${option_given[$name]}
     if [[ $value == /* ]]; then value=$(realpath --no-symlinks --relative-to=. -m -- "$value"); fi
     printf ' --%s %q' "${name//_/-}" "$value"
   done

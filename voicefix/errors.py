@@ -18,5 +18,8 @@ def raise_faults(faults: Sequence[str]) -> None:
     if len(faults) == 1:
         raise InputError(faults[0])
     if faults:
-        shown = [*faults[:MOST_FAULTS_SHOWN], *(["..."] if len(faults) > MOST_FAULTS_SHOWN else [])]
-        raise InputError("\n  ".join([f"{len(faults)} faults:", *shown]))
+        shown, rest = faults[:MOST_FAULTS_SHOWN], faults[MOST_FAULTS_SHOWN:]
+        error = InputError("\n  ".join([f"{len(faults)} faults:", *shown, *(["..."] if rest else [])]))
+        for fault in rest:
+            error.add_note(f"  {fault}")  # a step's log has these
+        raise error

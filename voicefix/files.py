@@ -11,16 +11,24 @@ from typing import Any
 from voicefix.errors import InputError
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+def read_lines(path: Path, longest: int | None = None) -> Iterator[tuple[int, str]]:
     """Yield the lines that are not blank, stripped, with their numbers."""
+    return ((number, line) for number, raw in enumerate(all_lines(path, longest), 1) if (line := raw.strip()))
+
+
+def all_lines(path: Path, longest: int | None = None) -> Iterator[str]:
+    """Without their ends. A line may have `longest` bytes."""
     number = 0
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
             # Old Macs, and some spreadsheets still, end a line with a carriage return alone.
             for number, raw in enumerate(chain.from_iterable(map(bytes.splitlines, lines)), 1):
-                if line := raw.decode("utf-8-sig").strip():
-                    yield number, line
-    except UnicodeDecodeError:
+                if longest and len(raw) > longest:
+                    raise InputError(f"{path}:{number}: the line is longer than the limit, {longest:,} bytes")
+                if b"\0" in raw:  # UTF-16 has these
+                    raise UnicodeError
+                yield raw.decode().removeprefix("\ufeff")
+    except UnicodeError:
         raise InputError(f"{path}:{number}: not UTF-8 text; save the file as UTF-8") from None
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise InputError(f"{path}: damaged gzip file: {error}") from None

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
@@ -18,13 +18,20 @@ def text_digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:32]
 
 
-def walk(folder: Path) -> Iterator[str]:
-    """Yield the relative names of the files in a folder, at any depth, without the hidden ones."""
+def walk(folder: Path, skip: Callable[[Path], bool] = lambda _: False) -> Iterator[str]:
+    """Yield the relative names of the files in a folder, at any depth, without the hidden ones.
+
+    `skip` tells which folders to stay out of.
+    """
     visited = set()
     for parent, folders, names in os.walk(folder, followlinks=True):
         visited.add(os.path.realpath(parent))
         folders[:] = sorted(
-            name for name in folders if name[0] != "." and os.path.realpath(f"{parent}/{name}") not in visited
+            name
+            for name in folders
+            if name[0] != "."
+            and os.path.realpath(f"{parent}/{name}") not in visited
+            and not skip(Path(parent, name))
         )
         prefix = os.path.relpath(parent, folder) + "/"
         yield from ((prefix + name).removeprefix("./") for name in sorted(names) if name[0] != ".")
@@ -36,6 +43,7 @@ class FileSet:
 
     paths: Sequence[Path]
     pattern: str = "*"
+    named: bool = False  # whether it matters where the single files lie
 
     @cached_property
     def _files(self) -> list[tuple[str, Path]]:
@@ -45,7 +53,7 @@ class FileSet:
                 names = (n for n in walk(path) if any(fnmatch(n, one) for one in self.pattern.split("|")))
                 files += [(name, path / name) for name in names]
             else:
-                files.append(("", path))
+                files.append((str(path) if self.named else "", path))
         return [(name, path) for name, path in files if path.is_file()]
 
     @cached_property

@@ -26,6 +26,7 @@ expect_arguments 2
 data=${arguments[0]}
 exp=${arguments[1]}
 . "$root/path.sh"
+export VOICEFIX_LANGUAGE=$data/language.json
 
 # Simulated pairs are a small corpus of their own, and are measured by the same steps as real ones.
 sim=$exp/hyperarticulation_simulated

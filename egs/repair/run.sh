@@ -23,6 +23,7 @@ expect_arguments 2
 data=${arguments[0]}
 exp=${arguments[1]}
 . "$root/path.sh"
+export VOICEFIX_LANGUAGE=$data/language.json
 
 choose_settings repair_config "$root/egs/repair/conf" \
   pairs.yaml embeddings.yaml pointers.yaml candidates.yaml final.yaml

@@ -25,6 +25,7 @@ expect_arguments 2
 data=${arguments[0]}
 exp=${arguments[1]}
 . "$root/path.sh"
+export VOICEFIX_LANGUAGE=$data/language.json
 
 choose_settings rescore_config "$root/egs/rescore/conf" corrector.yaml lambdamart.yaml
 corpus=(--detections "$exp/hyperarticulation"
@@ -33,7 +34,7 @@ corpus=(--detections "$exp/hyperarticulation"
 repairs=()
 if $look_ahead; then repairs=(--repairs "$exp/repair"); fi
 
-if [ -n "$names" ]; then read_names.py "$names" "$exp/rescore_names"; fi
+if [ -n "$names" ]; then read_names.py "$data" "$names" "$exp/rescore_names"; fi
 
 train_correctors.py --nj "$nj" --seed "$seed" --device "$device" --config "${conf[corrector]}" \
   "${corpus[@]}" "$exp/rescore_correctors"

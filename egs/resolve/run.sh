@@ -22,6 +22,7 @@ expect_arguments 2
 data=${arguments[0]}
 exp=${arguments[1]}
 . "$root/path.sh"
+export VOICEFIX_LANGUAGE=$data/language.json
 
 # Without a model of its own, repair or steering uses the shipped one, and nothing is rescored.
 has_model() { [[ " $left_out " != *" $1 "* && -d $exp/$1_models/final ]]; }

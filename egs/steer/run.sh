@@ -29,6 +29,7 @@ expect_arguments 2
 data=${arguments[0]}
 exp=${arguments[1]}
 . "$root/path.sh"
+export VOICEFIX_LANGUAGE=$data/language.json
 choose_settings steer_config "$root/egs/steer/conf" \
   pairs.yaml replies.yaml networks.yaml from_model.yaml from_encoder.yaml requests
 final=${conf[from_encoder]}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from voicefix.asr.posteriors import PosteriorStore
 from voicefix.asr.search import search
+from voicefix.corpus.conventions import Conventions
 from voicefix.corpus.first_pass import write_lists
 from voicefix.corpus.folds import FOLDS, assign_folds
 from voicefix.corpus.manifests import read_info, read_turns
@@ -44,7 +45,9 @@ def decode_corpus(data: Path, posteriors: Path, output: Path, options: SearchOpt
         store = PosteriorStore(posteriors)
         arpa_files = _language_models(options.lm, turns, splits["train"], output / "lm")
         work = [(audio, arpa_files.get(turn_id)) for turn_id, audio in pending.items()]
-        results = parallel_map(partial(_Searcher, store, options), work, jobs, "searching")
+        results = parallel_map(
+            partial(_Searcher, store, options, Conventions.read(data)), work, jobs, "searching"
+        )
         lists = dict(zip(pending, results, strict=True))
         sources.append(_describe(store, options))
     elif options.lm != "none":
@@ -78,8 +81,8 @@ def _describe(store: PosteriorStore, options: SearchOptions) -> str:
 
 
 class _Searcher:
-    def __init__(self, store: PosteriorStore, options: SearchOptions) -> None:
-        self._store, self._options = store, options
+    def __init__(self, store: PosteriorStore, options: SearchOptions, conventions: Conventions) -> None:
+        self._store, self._options, self._normalise = store, options, conventions.normalise
         self._load_lm = cache(LanguageModel if options.lm == "train" else GivenLanguageModel)
 
     def __call__(self, job: tuple[Audio, Path | None]) -> tuple[Hypothesis, ...]:
@@ -88,5 +91,12 @@ class _Searcher:
         lm = self._load_lm(arpa) if arpa else None
         log_posteriors = self._store.load(audio).tokens
         return search(
-            log_posteriors, info.pieces, info.blank, options.nbest, options.beam, lm, options.lm_weight
+            log_posteriors,
+            info.pieces,
+            info.blank,
+            options.nbest,
+            options.beam,
+            lm,
+            options.lm_weight,
+            self._normalise,
         )

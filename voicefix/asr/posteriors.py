@@ -57,6 +57,10 @@ class PosteriorStore:
             return Posteriors(**{name: array.astype(np.float32) for name, array in arrays.items()})
 
 
+def has_posteriors(turn: Turn, store: PosteriorStore | None) -> bool:
+    return bool(store and turn.audio and store.path(turn.audio.digest).exists())
+
+
 def compute_posteriors(
     turns: Sequence[Turn],
     output: Path,

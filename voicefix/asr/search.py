@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voicefix.asr.defaults import BEAM
-from voicefix.corpus.text import normalise
+from voicefix.corpus.text import Normaliser, normalise
 from voicefix.corpus.turn import Hypothesis, distinct
 from voicefix.lm.model import LanguageModel
 
@@ -34,6 +34,7 @@ def search(
     beam: int = BEAM,
     lm: LanguageModel | None = None,
     lm_weight: float = 0.0,
+    normalise: Normaliser = normalise,
 ) -> tuple[Hypothesis, ...]:
     """The best texts for one turn. `log_posteriors` is (frames, tokens)."""
 

@@ -1,10 +1,10 @@
 """The CTC probability of any text, summed as in the search: over all tokens that spell it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 LEAST = 1e-300  # against the likeliest path, for a text that the tokens cannot spell
@@ -16,7 +16,7 @@ class TextScorer:
         self._tokens = defaultdict(list)  # by what they add to a normalised text
         for token, piece in enumerate(pieces):
             if token != blank:
-                self._tokens[re.sub(r"[^\w' ]", "", piece.lower())].append(token)
+                self._tokens[regex.sub(r"[^\w' ]", "", piece.lower())].append(token)
         self._longest = max(map(len, self._tokens))
 
     def __call__(self, log_posteriors: NDArray[np.float32], texts: Sequence[str]) -> NDArray[np.float64]:

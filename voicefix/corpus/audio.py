@@ -1,8 +1,10 @@
-"""A turn's sound, read through Lhotse. Lhotse is imported late, since it brings torch with it."""
+"""A turn's sound. It is read with libsndfile, and described as Lhotse describes a recording."""
 
+import io
 import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soundfile
@@ -11,13 +13,13 @@ from numpy.typing import NDArray
 
 from voicefix.corpus.turn import Audio, Turn
 from voicefix.errors import InputError
-from voicefix.fingerprint import file_digest
+from voicefix.fingerprint import file_digest, text_digest
 
 log = logging.getLogger(__name__)
 
 SAMPLE_RATE = 16000
 LONGEST_TURN_SECONDS = 60  # attention needs memory in the square of the length
-BACKEND = "LibsndfileBackend"  # Lhotse's default needs the program sph2pipe for SPHERE files
+OVERSHOOT_SECONDS = 0.5  # how far a segment may end past its recording, as in Kaldi
 LONGEST_HEADER_BYTES = 1024
 Samples = NDArray[np.float32]
 
@@ -26,43 +28,115 @@ class UnreadableAudio(InputError):
     """The sound behind a good header is damaged. Its turn is named and kept."""
 
 
-def with_audio(turn: Turn, path: Path) -> Turn:
-    """Attach a file that holds the turn. If the file holds no sound, the turn is named and stays."""
-    from lhotse import Recording, audio_backend
+@dataclass(frozen=True)
+class Span:
+    """The part of a file that holds a turn."""
 
-    if not path.is_file():
-        raise InputError(f"there is no audio file {path}")
-    digest, recording = file_digest(path), None
-    with audio_backend(BACKEND):
+    start: float = 0.0
+    end: float | None = None
+    channel: int | None = None
+
+
+WHOLE = Span()
+
+
+@dataclass(frozen=True)
+class SoundFile:
+    path: Path
+    rate: int
+    frames: int
+    channels: int
+    digest: str
+
+    @classmethod
+    def inspect(cls, path: Path) -> SoundFile | None:
+        """None if the file holds no sound."""
+        if not path.is_file():
+            raise InputError(f"there is no audio file {path}")
         try:
-            recording = Recording.from_file(path.absolute(), turn.id)
+            with _open(path) as file:
+                # Without a header that says so, libsndfile guesses an MP3's length from its size.
+                frames = _count_frames(file) if file.format == "MP3" else file.frames
+                found = cls(path.absolute(), file.samplerate, frames, file.channels, file_digest(path))
         except soundfile.LibsndfileError as error:
             if path.stat().st_size > LONGEST_HEADER_BYTES:
                 raise InputError(f"cannot read {path} ({error.error_string}); convert it to WAV") from None
-    if recording is None or recording.num_samples <= 0:
-        log.warning("turn %s is kept without sound: %s is empty", turn.id, path)
-        return turn
-    if recording.duration > LONGEST_TURN_SECONDS:
-        raise InputError(f"{path} lasts {recording.duration:.0f} s; the limit is {LONGEST_TURN_SECONDS} s")
-    return replace(turn, audio=Audio(recording.to_dict(), 0.0, recording.duration, digest))
+            return None
+        return found if found.frames > 0 else None
+
+    def cut(self, name: str, span: Span) -> Audio:
+        """`name` is the recording's."""
+        length = self.frames / self.rate
+        end = length if span.end is None else span.end
+        if span.start >= length or end > length + OVERSHOOT_SECONDS:
+            raise InputError(f"{self.path} lasts {length:.2f} s, and the turn is at {span.start} to {end} s")
+        if (span.channel or 0) >= self.channels:
+            raise InputError(f"{self.path} has no channel {span.channel}; they count from 0")
+        first, last = round(span.start * self.rate), min(round(end * self.rate), self.frames)
+        if last <= first:
+            raise InputError(f"the turn's audio ends ({end}) no later than it starts ({span.start})")
+        if (seconds := (last - first) / self.rate) > LONGEST_TURN_SECONDS:
+            raise InputError(
+                f"the turn lasts {seconds:.0f} s in {self.path}; the limit is {LONGEST_TURN_SECONDS} s"
+            )
+        part = (first, last, span.channel if self.channels > 1 else None)
+        digest = self.digest if part == (0, self.frames, None) else text_digest((self.digest, *part))
+        return Audio(self._recording(name), first / self.rate, seconds, digest, part[2])
+
+    def _recording(self, name: str) -> dict[str, Any]:
+        channels = [*range(self.channels)]
+        return {
+            "id": name,
+            "sources": [{"type": "file", "channels": channels, "source": str(self.path)}],
+            "sampling_rate": self.rate,
+            "num_samples": self.frames,
+            "duration": self.frames / self.rate,
+            "channel_ids": channels,
+        }
+
+
+def with_audio(turn: Turn, path: Path, span: Span = WHOLE) -> Turn:
+    """Attach a file that holds the turn. If the file holds no sound, the turn is named and stays."""
+    if file := SoundFile.inspect(path):
+        return replace(turn, audio=file.cut(turn.id, span))
+    log.warning("turn %s is kept without sound: %s is empty", turn.id, path)
+    return turn
 
 
 def load_samples(audio: Audio, rate: int = SAMPLE_RATE) -> Samples:
     """Mono samples at `rate`."""
-    from lhotse import Recording, audio_backend
-
-    recording = Recording.from_dict(dict(audio.recording))
-    source = recording.sources[0].source
-    if not Path(source).exists():
-        raise InputError(f"{source} has gone since the corpus was prepared; start from --stage 0")
+    if not Path(audio.path).exists():
+        raise InputError(f"{audio.path} has gone since the corpus was prepared; start from --stage 0")
+    own_rate = audio.recording["sampling_rate"]
+    count = round(audio.duration * own_rate)
     try:
-        with audio_backend(BACKEND):
-            samples = recording.load_audio(offset=audio.offset, duration=audio.duration).mean(axis=0)
-    except Exception:  # Lhotse passes on libsndfile's errors, and has several of its own
-        raise UnreadableAudio(f"{source} is damaged or cut off") from None
+        with _open(Path(audio.path)) as file:
+            if audio.offset:
+                file.seek(round(audio.offset * own_rate))
+            channels = file.read(count, "float32", always_2d=True).T
+    except soundfile.LibsndfileError:
+        channels = np.empty((0, 0), np.float32)
+    if not channels.size or count - channels.shape[1] > OVERSHOOT_SECONDS * own_rate:
+        raise UnreadableAudio(f"{audio.path} is damaged or cut off")
+    samples = channels.mean(axis=0) if audio.channel is None else channels[audio.channel]
     if not np.isfinite(samples).all():
-        raise UnreadableAudio(f"{source} holds samples that are not numbers")
-    return resample(samples, recording.sampling_rate, rate)
+        raise UnreadableAudio(f"{audio.path} holds samples that are not numbers")
+    return resample(np.pad(samples, (0, count - len(samples))), own_rate, rate)
+
+
+def _open(path: Path) -> soundfile.SoundFile:
+    file = soundfile.SoundFile(path)
+    if file.frames or file.format not in ("WAV", "WAVEX"):
+        return file
+    # A recorder that streams leaves the length at 0. libsndfile reads to the end if it is the largest.
+    file.close()
+    return soundfile.SoundFile(
+        io.BytesIO(path.read_bytes().replace(b"data\0\0\0\0", b"data\xff\xff\xff\xff", 1))
+    )
+
+
+def _count_frames(file: soundfile.SoundFile) -> int:
+    return sum(iter(lambda: len(file.read(1 << 20, "int16")), 0))
 
 
 def resample(samples: Samples, rate: float, new_rate: float) -> Samples:

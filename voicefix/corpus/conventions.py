@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from voicefix.corpus.text import normalise
+from voicefix.corpus.text import ENGLISH, normalise
 from voicefix.files import read_json, write_json
 
 CONVENTIONS = "conventions.json"
@@ -13,6 +13,10 @@ CONVENTIONS = "conventions.json"
 
 @dataclass(frozen=True)
 class Conventions:
+    language: str = ENGLISH
+    verbatim: bool = False  # texts are only split into words
+    spell_numbers: bool = True
+    keep: str = ""  # characters that count as letters
     apostrophes: bool = True
     words: dict[str, str] = field(default_factory=dict)  # what stands for each, whatever the normaliser says
 
@@ -26,11 +30,18 @@ class Conventions:
 
     def normalise(self, text: str) -> str:
         if self.apostrophes and not self.words:
-            return normalise(text)
-        runs = groupby(text.lower().split(), self.words.__contains__)
+            return self._spoken(text)
+        runs = groupby(text.split(), lambda word: word.lower() in self.words)
         return self.respell(
-            word for listed, run in runs for word in (run if listed else normalise(" ".join(run)).split())
+            word
+            for listed, run in runs
+            for word in (map(str.lower, run) if listed else self._spoken(" ".join(run)).split())
         )
+
+    def _spoken(self, text: str) -> str:
+        if self.verbatim:
+            return " ".join(text.split())
+        return normalise(text, self.language, self.spell_numbers, self.keep)
 
     def respell(self, words: Iterable[str]) -> str:
         """For words that are in lower case and spoken form already."""

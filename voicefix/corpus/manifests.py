@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from voicefix.corpus.pairs import Pair, write_pairs
-from voicefix.corpus.turn import SPLITS, Audio, Hypothesis, Turn, Word
+from voicefix.corpus.turn import SPLITS, Audio, Hypothesis, Turn, Word, previous_turns
 from voicefix.errors import InputError
 from voicefix.files import read_jsonl, read_versioned, write_json, write_jsonl, write_lines
 
@@ -26,6 +26,7 @@ class CorpusInfo:
     kind: str  # real, acted or simulated
     credit: str = ""
     lists: str = "the N-best lists that came with the corpus"  # names the first pass, if there are any
+    notes: Sequence[str] = ()  # what a reader of its results should know
 
 
 def write_corpus(
@@ -42,13 +43,27 @@ def write_corpus(
         # All that the recogniser depends on: with these apart, an edited transcript does not rerun it.
         digests = (
             f"{turn.id} {turn.audio.digest} {'undecoded' if turn.nbest is None else 'decoded'}"
+            + ("" if turn.words is None else " aligned")
             for turn in turns
             if turn.audio
         )
         write_lines(folder / split / "utt2digest", digests)
-        minutes = sum(turn.audio.duration for turn in turns if turn.audio) / 60
-        dialogs = len({turn.dialog for turn in turns})
-        log.info("%s: %d turns, %d dialogs, %.1f minutes of audio", split, len(turns), dialogs, minutes)
+        log.info("%s: %s", split, describe_turns(turns))
+
+
+def describe_turns(turns: Sequence[Turn]) -> str:
+    hours = sum(turn.audio.duration for turn in turns if turn.audio) / 3600
+    said = [(a.reference, b.reference) for a, b in zip(previous_turns(turns), turns, strict=True) if a]
+    counts = {
+        "turns": len(turns),
+        "with references": sum(turn.reference is not None for turn in turns),
+        "dialogs": len({turn.dialog for turn in turns}),
+        "speakers": len({turn.speaker for turn in turns} - {None}),
+        "repeats": sum(bool(first) and f"{second} ".startswith(f"{first} ") for first, second in said),
+    }
+    return ", ".join(
+        [*(f"{count:,} {name}" for name, count in counts.items()), f"{hours:.2f} hours of audio"]
+    )
 
 
 def read_info(folder: Path) -> CorpusInfo:
@@ -85,7 +100,10 @@ def _to_supervision(turn: Turn) -> dict[str, Any]:
         "labels": turn.labels or None,
         "audio_digest": turn.audio.digest if turn.audio else None,
     }
+    channel: int | list[int] = 0
     if turn.audio:
+        if len(channels := turn.audio.recording["channel_ids"]) > 1:
+            channel = channels if turn.audio.channel is None else turn.audio.channel
         recording, start, duration = turn.audio.recording["id"], turn.audio.offset, turn.audio.duration
     else:
         # Without sound, the dialog stands in for the recording.
@@ -96,7 +114,7 @@ def _to_supervision(turn: Turn) -> dict[str, Any]:
         "recording_id": recording,
         "start": start,
         "duration": duration,
-        "channel": 0,
+        "channel": channel,
         "text": turn.reference,
         "speaker": turn.speaker,
         "custom": _without_nones(custom),
@@ -115,7 +133,15 @@ def _to_turn(supervision: dict[str, Any], recordings: dict[str, Any]) -> Turn:
     audio = None
     if "audio_digest" in custom:
         recording = recordings[supervision["recording_id"]]
-        audio = Audio(recording, offset, supervision["duration"], custom["audio_digest"])
+        channel = supervision["channel"]
+        is_one_of_several = isinstance(channel, int) and len(recording["channel_ids"]) > 1
+        audio = Audio(
+            recording,
+            offset,
+            supervision["duration"],
+            custom["audio_digest"],
+            channel if is_one_of_several else None,
+        )
     tiers = {
         tier: tuple(
             Word(text, round(start - offset, 3), round(start - offset + duration, 3), confidence)

@@ -27,6 +27,11 @@ class Audio:
     offset: float
     duration: float
     digest: str  # of the sound, so that posteriors follow it through renames
+    channel: int | None = None  # from 0; None is the mean of all
+
+    @property
+    def path(self) -> str:
+        return str(self.recording["sources"][0]["source"])
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,13 +14,23 @@ from voicefix.fingerprint import text_digest
 
 
 def write_ctm(path: Path, turns: Sequence[Turn]) -> None:
-    rows = [
-        (audio.recording["id"], audio.offset + w.start, w.end - w.start, w.text, w.confidence)
-        for turn in turns
-        if (audio := turn.audio)
-        for w in turn.words or ()
-    ]
-    write_lines(path, ("{} 1 {:.3f} {:.3f} {} {:.3f}".format(*row) for row in sorted(rows)))
+    """Without audio, the dialog stands in for the recording; without times too, the turn does."""
+    rows = []
+    for turn in turns:
+        if turn.audio:
+            name, channel, offset = turn.audio.recording["id"], turn.audio.channel or 0, turn.audio.offset
+        else:
+            name, channel, offset = (
+                turn.id if turn.start is None else "_".join(turn.dialog.split()),
+                0,
+                turn.start or 0,
+            )
+        rows += [
+            (name, channel + 1, offset + w.start, w.end - w.start, w.text, w.confidence)
+            for w in turn.words or ()
+        ]
+    rows.sort(key=lambda row: row[:3])
+    write_lines(path, ("{} {} {:.3f} {:.3f} {} {:.3f}".format(*row) for row in rows))
 
 
 def write_textgrids(folder: Path, turns: Sequence[Turn]) -> None:
@@ -32,7 +42,14 @@ def write_textgrids(folder: Path, turns: Sequence[Turn]) -> None:
         grid = Textgrid()
         for tier, items in (("words", turn.words), ("phones", turn.phones)):
             if items is not None:
-                spans = (Interval(offset + w.start, min(offset + w.end, length), w.text) for w in items)
+                limits = [
+                    *(offset + word.start for word in items[1:]),
+                    length,
+                ]  # rounding can make an overlap
+                spans = (
+                    Interval(offset + word.start, min(offset + word.end, limit, length), word.text)
+                    for word, limit in zip(items, limits, strict=False)
+                )
                 grid.addTier(IntervalTier(tier, [span for span in spans if span.start < span.end], 0, length))
         grid.save(str(folder / f"{file_stem(turn.id)}.TextGrid"), "long_textgrid", includeBlankSpaces=True)
 

@@ -86,7 +86,7 @@ def make_examples(corpus: Stages, simulated: Stages | None, choice: str, output:
 
 def _jobs(corpus: Stages, split: str, source: str, use_folds: bool) -> Iterator[_Job]:
     turns = {turn.id: turn for turn in read_decoded_turns(corpus.data, corpus.decode, split)}
-    takes = _takes(corpus, split, turns)
+    takes = read_takes(corpus, split, turns)
     labelled = read_pairs(corpus.data / split) if source == "corpus" else []
     for pair in with_consecutive(labelled, list(turns.values())):
         first, second = turns[pair.first], turns[pair.second]
@@ -96,13 +96,13 @@ def _jobs(corpus: Stages, split: str, source: str, use_folds: bool) -> Iterator[
         yield _Job(split, pair, False, (first.blind(), second.blind()), own_takes)
 
 
-def _takes(corpus: Stages, split: str, turns: Mapping[str, Turn]) -> dict[str, Take]:
+def read_takes(corpus: Stages, split: str, turns: Mapping[str, Turn]) -> dict[str, Take]:
     if not corpus.has_audio:
         return {turn_id: Take.without_audio(turn) for turn_id, turn in turns.items()}
-    store = PosteriorStore(corpus.posteriors) if corpus.posteriors else None
+    store = PosteriorStore.find(corpus.posteriors) if corpus.posteriors else None
     takes = {}
     for turn_id, words, table in read_word_tables(corpus.prosody / split):
-        audio = turns[turn_id].audio
+        audio = turns[turn_id].audio if turns[turn_id].words is None else None  # which the aligner heard
         takes[turn_id] = Take(words, table, store.load(audio).summary if store and audio else None)
     return takes
 

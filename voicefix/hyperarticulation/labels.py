@@ -40,4 +40,6 @@ def label_source(choice: str, data: Path) -> str:
         return choice
     if any(read_pairs(data / split) for split in SPLITS):
         return "corpus"
-    return "simulated" if any(turn.audio for split in SPLITS for turn in read_turns(data / split)) else "weak"
+    # Simulated pairs would be timed by another aligner than a corpus that brings its own times.
+    turns = (turn for split in SPLITS for turn in read_turns(data / split))
+    return "simulated" if any(turn.audio and turn.words is None for turn in turns) else "weak"

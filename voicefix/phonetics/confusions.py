@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from random import Random
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
+from voicefix import language
 from voicefix.asr.phones import CONSONANTS, VOWELS
 from voicefix.files import read_versioned, write_json
 from voicefix.phonetics.lexicon import pronunciations
@@ -27,7 +28,7 @@ _CODES = {phone: chr(FIRST_CODE + index) for index, phone in enumerate(PHONES)}
 Costs = NDArray[np.float32]
 
 
-@lru_cache(maxsize=1 << 14)
+@language.cached(1 << 14)
 def sound_of(text: str) -> str:
     """The first pronunciation, with one character a phone, so that string distances apply."""
     if " " in text:

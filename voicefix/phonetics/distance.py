@@ -6,6 +6,7 @@ from functools import lru_cache, reduce
 from doublemetaphone import doublemetaphone
 from rapidfuzz.distance import Levenshtein
 
+from voicefix import language
 from voicefix.phonetics.lexicon import Pronunciation, pronunciations
 
 Lattice = Sequence[Sequence[Pronunciation]]  # for each word, its alternatives
@@ -16,7 +17,7 @@ def metaphone_distance(first: str, second: str) -> int:
     return min(Levenshtein.distance(a, b) for a in _metaphones(first) for b in _metaphones(second))
 
 
-@lru_cache(maxsize=1 << 13)
+@language.cached(1 << 13)
 def phonetic_distance(first: str, second: str) -> int:
     """The fewest phone edits between any pronunciation of one text and any of the other."""
     if first == second:
@@ -30,7 +31,7 @@ def length_gap(first: str, second: str) -> int:
     return max(0, least - other_most, other_least - most)
 
 
-@lru_cache(maxsize=1 << 13)
+@language.cached(1 << 13)
 def _phone_counts(text: str) -> tuple[int, int]:
     lengths = [[*map(len, pronunciations(word))] for word in text.split()]
     return sum(map(min, lengths)), sum(map(max, lengths))

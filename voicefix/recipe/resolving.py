@@ -11,7 +11,7 @@ TASKS = ("repair", "steer")
 
 def declare_dialogs(step: Step) -> None:
     step.input("--rescored", "final/*/text", help="from evaluate_rescorers.py")
-    step.input("--detections", "final/*/pairs.jsonl|scores.json", help="from evaluate_detectors.py")
+    step.input("--detections", "final/*/pairs.jsonl|scores.json", help="from stage 4")
     step.input("data", "*.json*", help="a prepared corpus")
     step.input("decode", "*/nbest.jsonl", help="from decode.py")
 

@@ -8,14 +8,16 @@ import os
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from voicefix.errors import InputError, NotApplicable
 from voicefix.fingerprint import FileSet
+from voicefix.language import VARIABLE
 from voicefix.recipe import publish, sources
 from voicefix.recipe.command import log, logging_to, make_parser, plain_errors, positive_int
+from voicefix.recipe.plan import Plan
 from voicefix.recipe.stamp import Stamp
 
 FOUND = "files that it names"
@@ -28,7 +30,9 @@ class Step:
         self._options: list[str] = []
         self._path_options: list[str] = []
         self._inputs: dict[str, str] = {}
+        self._finders: dict[str, Callable[[Namespace], Sequence[Path]]] = {}
         self._needed: list[str] = []
+        self._writers = {_script().name}
         self._found: set[str] = set()
         self._names_own_files = False
         self.checkpoints = Path()  # during a build: a folder that outlives a kill, while nothing else changes
@@ -68,6 +72,13 @@ class Step:
         if needed:
             self._needed.append(name)
 
+    def finds_inputs(self, name: str, find: Callable[[Namespace], Sequence[Path]]) -> None:
+        """Files that are looked for on every run, so that one which is added or renamed counts too."""
+        self._finders[name] = find
+
+    def shares_output_with(self, script: str) -> None:
+        self._writers.add(script)
+
     def found_inputs(self, paths: Iterable[Path]) -> None:
         """Declare, during the build, inputs that the command line does not show."""
         self._found.update(str(path.absolute()) for path in paths)
@@ -81,28 +92,53 @@ class Step:
         args = self._parser.parse_args()
         with plain_errors():
             folder = args.output.resolve()
+            if plan := Plan.of_dry_run():
+                self._foresee(args, plan)
+                return
             with publish.claim(folder):
                 stamp = Stamp.read(folder)
-                inputs = self._declared_inputs(args)
+                declared = self._declared_inputs(args)
+                inputs = declared | _found_inputs(stamp)
                 reason = self._reason_to_run(args, stamp, inputs)
                 if reason is None and stamp:
-                    _say(args, f"skipped: {stamp.skipped}" if stamp.skipped else "up to date")
+                    if any(files.status != stamp.inputs[name][0] for name, files in inputs.items()):
+                        # Touched but the same: note the times, so that the next check need not read them.
+                        stamp.inputs = _fingerprints(inputs)
+                        stamp.write(args.output)
+                    _say_finished(args, stamp)
                     return
                 with logging_to(args.output.absolute().parent / "log" / f"{folder.name}.log"):
                     log.debug("running because %s", reason)
-                    self._build(build, args, folder, inputs)
+                    self._build(build, args, folder, declared)
+
+    def _foresee(self, args: Namespace, plan: Plan) -> None:
+        """Say what `run` would do, and write nothing."""
+        stamp, inputs = Stamp.read(args.output), {}
+        rebuilt = plan.first_rebuilt(path for name in self._inputs for path in _paths(args, name))
+        if stamp and rebuilt and args.rerun != "always":
+            _say(args, f"would run if {rebuilt} comes out differently")
+        else:
+            if stamp and not rebuilt:
+                inputs = self._declared_inputs(args) | _found_inputs(stamp)
+            if (reason := self._reason_to_run(args, stamp, inputs)) is None and stamp:
+                _say_finished(args, stamp)
+                return
+            _say(args, f"would run: {reason}")
+        plan.add(args.output)
 
     def _declared_inputs(self, args: Namespace) -> dict[str, FileSet]:
         inputs = {}
         for name, pattern in self._inputs.items():
-            if value := getattr(args, name):
-                paths = value if isinstance(value, list) else [value]
+            if paths := _paths(args, name):
                 if missing := next((path for path in paths if not path.exists()), None):
                     raise InputError(f"the input '{name}' is missing: there is no {missing}")
                 inputs[name] = FileSet(paths, pattern)
         for name in self._path_options:
             if (value := getattr(args, name)) and Path(value).exists():
                 inputs[name] = FileSet([Path(value)])
+        if (language := Path(os.environ.get(VARIABLE, ""))).is_file():
+            inputs["language"] = FileSet([language])
+        inputs |= {name: FileSet(find(args), named=True) for name, find in self._finders.items()}
         return inputs
 
     def _option_values(self, args: Namespace) -> dict[str, Any]:
@@ -114,13 +150,12 @@ class Step:
     def _reason_to_run(self, args: Namespace, stamp: Stamp | None, inputs: dict[str, FileSet]) -> str | None:
         if stamp is None:
             return "there is no output yet"
-        if stamp.step != _script().name:
+        if stamp.step not in self._writers:
             raise InputError(f"{args.output} holds the output of {stamp.step}; write elsewhere")
         if args.rerun == "always":
-            return "it was told to"
-        if stamp.found_inputs:
-            inputs = {**inputs, FOUND: FileSet([Path(path) for path in stamp.found_inputs])}
-        if changes := stamp.changes(self._option_values(args), inputs):
+            return "--stage or --rerun asks for it"
+        other_writer = [f"{stamp.step} wrote it"] if stamp.step != _script().name else []
+        if changes := other_writer or stamp.changes(self._option_values(args), inputs):
             if args.rerun == "never":
                 stage = os.environ.get("VOICEFIX_STAGE")
                 remedy = f"start from --stage {stage}" if stage else "use --rerun changed"
@@ -132,10 +167,6 @@ class Step:
             return f"{missing[0]} is missing"
         if args.rerun == "changed" and (changed := sources.changed_sources(stamp.sources)):
             return f"{changed[0]} changed"
-        if any(files.status != stamp.inputs[name][0] for name, files in inputs.items()):
-            # Touched but the same: note the new times, so that the next check need not read the files.
-            stamp.inputs = _fingerprints(inputs)
-            stamp.write(args.output)
         return None
 
     def _build(self, build: Build, args: Namespace, folder: Path, inputs: dict[str, FileSet]) -> None:
@@ -156,7 +187,7 @@ class Step:
                 stamp.skipped = str(reason)
             if self._found:
                 stamp.found_inputs = sorted(self._found)
-                stamp.inputs |= _fingerprints({FOUND: FileSet([Path(path) for path in stamp.found_inputs])})
+                stamp.inputs |= _fingerprints(_found_inputs(stamp))
             stamp.outputs = sorted(str(p.relative_to(partial)) for p in partial.rglob("*") if p.is_file())
             stamp.write(partial)
         done = f"done in {time.monotonic() - started:.0f} s"
@@ -165,6 +196,19 @@ class Step:
 
 def _script() -> Path:
     return Path(sys.argv[0])
+
+
+def _paths(args: Namespace, name: str) -> list[Path]:
+    value = getattr(args, name) or []
+    return value if isinstance(value, list) else [value]
+
+
+def _found_inputs(stamp: Stamp | None) -> dict[str, FileSet]:
+    return {FOUND: FileSet([*map(Path, stamp.found_inputs)])} if stamp and stamp.found_inputs else {}
+
+
+def _say_finished(args: Namespace, stamp: Stamp) -> None:
+    _say(args, f"skipped: {stamp.skipped}" if stamp.skipped else "up to date")
 
 
 def _say(args: Namespace, message: str) -> None:

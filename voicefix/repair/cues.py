@@ -1,12 +1,15 @@
-"""Read the English wording around a repair: "no, I said X", "X, not Y", and words that are spelled out."""
+"""Read the wording around a repair: "no, I said X", "X, not Y", and words that are spelled out.
+
+It is English, with any words that the corpus's language adds.
+"""
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
+from voicefix import language
 from voicefix.guess.splices import Reading
 from voicefix.phonetics.confusions import sound_of
 
@@ -15,17 +18,16 @@ FEWEST_LETTERS = 3
 SAME_WORD = 0.5  # the most normalised distance at which a word before a spelling is the word spelled
 
 # Recognisers' usual mistakes for these words count too.
-_NO = r"(?:(?:no|nope|nah|know|sorry|oh|oops|um|uh|wait|actually|wrong) )"
+_NO = "no|nope|nah|know|sorry|oh|oops|um|uh|wait|actually|wrong"
 _SAID = (
-    r"(?:(?:now )?(?:i|i've|i'd|i'm|i was|i just)"
-    r" (?:said|sad|say|saying|meant|mean|ment|asked for)(?: to say)? "
-    r"|make (?:that|it) |(?:it|that) should (?:be|say) )"
+    r"(?:now )?(?:i|i've|i'd|i'm|i was|i just)"
+    r" (?:said|sad|say|saying|meant|mean|ment|asked for)(?: to say)?"
+    r"|make (?:that|it)|(?:it|that) should (?:be|say)"
 )
-_OPENER = re.compile(rf"(?:(?P<no>{_NO}+)(?:(?:it'?s|it is|that'?s) )?)?(?P<said>{_SAID})?(?P<rest>.+)")
+_NOT = "(?:and )?(?:not|knot)|instead of|rather than"
 _NOT_FIRST = re.compile(
-    rf"(?:not|i didn'?t say|i did not say) (?P<wrong>.+?) (?:{_SAID}|but |it'?s )(?P<right>.+)"
+    rf"(?:not|i didn'?t say|i did not say) (?P<wrong>.+?) (?:{_SAID}|but|it'?s) (?P<right>.+)"
 )
-_NOT_LAST = re.compile(r"(?P<right>.+?) (?:(?:and )?(?:not|knot)|instead of|rather than) (?P<wrong>.+)")
 _SPELLED = re.compile(r"(?:^| )(?:(?:it'?s|it is|that'?s|that is) )?sp[aeo]ll?(?:ed|t|d)(?: |$)")
 _AS_IN = re.compile(r"\b([a-z]) (?:as in|for) \1\w+")
 _DOUBLE = re.compile(r"\bdouble ([a-z])\b")
@@ -64,14 +66,26 @@ _LETTER_NAMES = {
 }
 
 
-@lru_cache(maxsize=1 << 14)
+@language.cached(1)
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """For an opener, and for "X, not Y"."""
+    own = language.current()
+    no, said, contrast = (
+        "|".join([*map(re.escape, added), english])
+        for english, added in ((_NO, own.denials), (_SAID, own.openers), (_NOT, own.contrasts))
+    )
+    opener = rf"(?:(?P<no>(?:(?:{no}) )+)(?:(?:it'?s|it is|that'?s) )?)?(?P<said>(?:{said}) )?(?P<rest>.+)"
+    return re.compile(opener), re.compile(rf"(?P<right>.+?) (?:{contrast}) (?P<wrong>.+)")
+
+
+@language.cached(1 << 14)
 def read_cues(text: str) -> tuple[Reading, ...]:
     """The text as it stands, then each way to read it as a repair. Any cue may also be part of a request."""
-    readings = [Reading(text)]
-    if (opener := _OPENER.fullmatch(text)) and (opener["no"] or opener["said"]):
+    readings, (opening, not_last) = [Reading(text)], _patterns()
+    if (opener := opening.fullmatch(text)) and (opener["no"] or opener["said"]):
         text = opener["rest"]
         readings.append(Reading(text, "said" if opener["said"] else "no"))
-    if contrast := _NOT_FIRST.fullmatch(text) or _NOT_LAST.fullmatch(text):
+    if contrast := _NOT_FIRST.fullmatch(text) or not_last.fullmatch(text):
         readings.append(Reading(contrast["right"], "contrast", contrast["wrong"]))
     elif text.startswith("not "):  # "not Y, X" has only a pause between the two
         words = text.split()

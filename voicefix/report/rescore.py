@@ -63,7 +63,7 @@ def _slice_table(results: Results) -> Iterator[str]:
     shown = {
         title: slices[name]
         for name, title in SLICE_TITLES.items()
-        if 0 < slices[name]["turns"] < slices["all"]["turns"]
+        if name in slices and 0 < slices[name]["turns"] < slices["all"]["turns"]
     }
     if not shown:
         return

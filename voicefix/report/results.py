@@ -1,7 +1,7 @@
 """Gather an experiment's figures, and what they were made with, as `results.json` holds them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ from voicefix.report.text import TASKS
 FORMAT = 1
 
 
-def gather_results(data: Path, exp: Path, command: str, left_out: Sequence[str]) -> dict[str, Any]:
+def gather_results(data: Path, exp: Path, command: str, left_out: Mapping[str, str]) -> dict[str, Any]:
+    """`left_out` has the reason for each task that did not run."""
     info = read_info(data)
     folders = {"prepare": data} | {
         p.name: p for p in sorted(exp.iterdir()) if p.is_dir() and p.name[0] != "."
@@ -32,13 +33,14 @@ def gather_results(data: Path, exp: Path, command: str, left_out: Sequence[str])
         "corpus": data.name,
         "kind": info.kind,
         "credit": info.credit,
+        "corpus_notes": info.notes,
         "first_pass": " ".join(line for _, line in read_lines(exp / "decode" / "first_pass")),
         **{task: None if task in left_out else _scores(exp / task) for task in TASKS},
         "unaligned_turns": {
             path.parent.name: len([*read_lines(path)]) for path in sorted(exp.glob("align/*/failed"))
         },
         "skipped_steps": {name: stamp.skipped for name, stamp in stamps.items() if stamp.skipped}
-        | dict.fromkeys(left_out, "--skip-stages leaves it out"),
+        | dict(left_out),
         "steps_with_older_source": [name for name, stamp in stamps.items() if changed_sources(stamp.sources)],
         "command": command,
         "commit": current_commit(),

@@ -60,7 +60,7 @@ def _credit(results: Results) -> str:
 
 def provenance(results: Results) -> Iterator[str]:
     packages = ", ".join(f"{name} {version}" for name, version in results["packages"].items())
-    yield bullets([*_notes(results)])
+    yield bullets([*map(plain, results.get("corpus_notes", [])), *_notes(results)])
     yield shell_block(results["command"])
     yield f"Commit {results['commit']}. Packages: {packages}."
 

@@ -55,8 +55,8 @@ def evaluate(folders: Folders, output: Path, seed: int, threads: int) -> None:
             if split == "dev":
                 threshold = look_ahead.choose_threshold(turns, texts[FINAL], rewrites)
             texts["look_ahead"] = look_ahead.repaired(texts[FINAL], rewrites, threshold)
-        _write_texts(output, split, turns, texts)
-        results[split] = _score(turns, texts, rivals, train, seed)
+        write_texts(output, split, turns, texts)
+        results[split] = score_texts(turns, texts, rivals, train, seed)
 
     choice = final if final == text_only else f"{final}; without audio, {text_only}"
     titles = {"first_pass": "First pass"} | {system.name: system.title for system in trained}
@@ -91,7 +91,7 @@ def _choose(
     }
 
 
-def _write_texts(output: Path, split: str, turns: Sequence[Turn], texts: Texts) -> None:
+def write_texts(output: Path, split: str, turns: Sequence[Turn], texts: Texts) -> None:
     ids = [turn.id for turn in turns]
     references = {turn.id: turn.reference for turn in turns if turn.reference is not None}
     groups = map(str, resampling_groups(turns)[1].tolist())
@@ -102,7 +102,7 @@ def _write_texts(output: Path, split: str, turns: Sequence[Turn], texts: Texts) 
         write_scores(output / system / split, references, hypotheses)
 
 
-def _score(
+def score_texts(
     turns: Sequence[Turn], texts: Texts, rivals: Mapping[str, str], train: Sequence[Turn], seed: int
 ) -> dict[str, Any]:
     references = [turn.reference or "" for turn in turns]

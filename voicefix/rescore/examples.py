@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from voicefix.asr.posteriors import PosteriorStore
+from voicefix.asr.posteriors import PosteriorStore, has_posteriors
 from voicefix.corpus.query import Query, queries_of
 from voicefix.corpus.turn import Turn
 from voicefix.files import write_jsonl
@@ -55,7 +55,7 @@ def make_examples(
         None: True,
         "previous turn": any(item.query.previous for item in train),
         "corrector": aids.correctors and (aids.correctors / folder_name(None)).is_dir(),
-        "audio": any(_has_posteriors(item.query.turn, aids.posteriors) for item in train),
+        "audio": any(has_posteriors(item.query.turn, aids.posteriors) for item in train),
     }
     groups = [group for group in GROUPS if has[group.needs]]
     jobs = min(jobs, 1 + sum(map(len, splits.values())) // TURNS_WORTH_A_PROCESS)
@@ -78,15 +78,11 @@ def make_examples(
             turns = [query.turn for _, query in own]
             _write(output / name, turns, described, columns, len(groups))
             np.save(
-                output / name / HEARD, np.array([_has_posteriors(t, aids.posteriors) for t in turns], bool)
+                output / name / HEARD, np.array([has_posteriors(t, aids.posteriors) for t in turns], bool)
             )
         results.close()
         shutil.move(Path(scratch, folder_name(None)), output / MODELS)
     write_systems(output, _systems(groups, columns))
-
-
-def _has_posteriors(turn: Turn, store: PosteriorStore | None) -> bool:
-    return bool(store and turn.audio and store.path(turn.audio.digest).exists())
 
 
 def _learn(lessons: Lessons, groups: Groups, aids: Aids, scratch: Path, fold: int | None) -> None:
@@ -117,7 +113,7 @@ def _describer(
     load = lru_cache(1)(lambda fold: Describer(scratch / folder_name(fold), groups))
 
     def describe(fold: int | None, query: Query) -> Described:
-        audio = query.turn.audio if _has_posteriors(query.turn, store) else None
+        audio = query.turn.audio if has_posteriors(query.turn, store) else None
         return load(fold)(query, store.load(audio).tokens if store and audio else None)
 
     def describe_batch(batch: tuple[int | None, list[Query]]) -> list[Described]:

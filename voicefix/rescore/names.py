@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from voicefix.corpus.text import normalise
+from voicefix.corpus.text import Normaliser
 from voicefix.errors import InputError, raise_faults
 from voicefix.files import read_json, read_lines, write_json
 from voicefix.guess.edits import Edit, apply
@@ -22,13 +22,11 @@ LONGEST_SPAN = 6  # heard words that a name may replace
 FARTHEST = 0.6  # the share of their phones and letters in which the two may differ
 
 
-def read_names(path: Path) -> list[str]:
+def read_names(path: Path, normalise: Normaliser) -> list[str]:
     """One a line, normalised as transcripts are."""
     names: dict[str, None] = {}
     faults = []
     for number, line in read_lines(path):
-        if "\0" in line:
-            raise InputError(f"{path}:{number}: not UTF-8 text; save the file as UTF-8")
         if name := normalise(line):
             if len(name.split()) > LONGEST_NAME:
                 faults.append(f"{path}:{number}: a name may have {LONGEST_NAME} words; write one name a line")

@@ -34,13 +34,10 @@ def evaluate(dialogs: Sequence[list[Case]], model: Path, output: Path, seed: int
         raise NotApplicable("test has no turns")
     parts = Manifest.read(model).parts
     everything = [*dialogs, *unrelated_pairs(dialogs, Random(seed))]
-    batches = [*batched(everything, DIALOGS_A_BATCH, strict=False)]
-    found = [
-        own for batch in parallel_map(partial(_player, model), batches, jobs, "batches") for own in batch
-    ]
+    found = _play(everything, model, jobs)
     played, strangers = found[: len(dialogs)], [second for _, second in found[len(dialogs) :]]
     turns = [pair for dialog in played for pair in dialog]
-    write_jsonl(output / "test" / "answers.jsonl", (_answer(*pair) for pair in turns))
+    _write_answers(output / "test", played)
 
     follow_ups = [(case, verdict) for dialog in played for case, verdict in dialog[1:] if case.truth]
     new = [(case, verdict) for case, verdict in follow_ups if case.truth and case.truth.relation == "new"]
@@ -54,6 +51,11 @@ def evaluate(dialogs: Sequence[list[Case]], model: Path, output: Path, seed: int
     write_json(output / "scores.json", scores)
 
 
+def answer(dialogs: Sequence[list[Case]], model: Path, output: Path, jobs: int) -> None:
+    """For a split that is not scored."""
+    _write_answers(output, _play(dialogs, model, jobs))
+
+
 def unrelated_pairs(dialogs: Sequence[list[Case]], random: Random) -> list[list[Case]]:
     """One dialog's opening turn and then another's, where neither's reference holds the other's."""
     openings = [dialog[0] for dialog in dialogs if dialog[0].turn.reference and dialog[0].text]
@@ -65,6 +67,15 @@ def unrelated_pairs(dialogs: Sequence[list[Case]], random: Random) -> list[list[
         if not contains(one, two) and not contains(two, one):
             pairs.append([replace(own, turn=Turn("", "", nbest=own.turn.nbest)) for own in (first, second)])
     return pairs
+
+
+def _play(dialogs: Sequence[list[Case]], model: Path, jobs: int) -> list[Judged]:
+    batches = [*batched(dialogs, DIALOGS_A_BATCH, strict=False)]
+    return [own for batch in parallel_map(partial(_player, model), batches, jobs, "batches") for own in batch]
+
+
+def _write_answers(folder: Path, dialogs: Sequence[Judged]) -> None:
+    write_jsonl(folder / "answers.jsonl", (_answer(*pair) for dialog in dialogs for pair in dialog))
 
 
 def _player(model: Path) -> Callable[[Sequence[list[Case]]], list[Judged]]:

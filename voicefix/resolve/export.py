@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from voicefix import language
+from voicefix.asr.defaults import NO_MODEL
 from voicefix.asr.posteriors import PosteriorStore
+from voicefix.corpus import text
 from voicefix.corpus.conventions import Conventions
 from voicefix.recipe.stamp import STAMP_FILE, Stamp
 from voicefix.resolve.bundle import FIRST_PASS_LM, FrontEnd, Manifest
@@ -17,13 +20,16 @@ def export(data: Path, front_end: Mapping[str, Path], parts: Mapping[str, Path],
     for name, folder in parts.items():
         shutil.copytree(folder, output / name, ignore=shutil.ignore_patterns(STAMP_FILE))
     origins = {name: "shipped" if own.is_relative_to(ENGLISH) else data.name for name, own in parts.items()}
-    Manifest(Conventions.read(data), _front_end(output, **front_end), origins).write(output)
+    if (data / language.FILE).exists():
+        shutil.copy(data / language.FILE, output)
+    conventions = Conventions.read(data)
+    default = FrontEnd() if conventions.language == text.ENGLISH else FrontEnd(asr=NO_MODEL)
+    Manifest(conventions, _front_end(default, output, **front_end), origins).write(output)
 
 
 def _front_end(
-    output: Path, posteriors: Path, decode: Path, align_posteriors: Path, prosody: Path
+    settings: FrontEnd, output: Path, posteriors: Path, decode: Path, align_posteriors: Path, prosody: Path
 ) -> FrontEnd:
-    settings = FrontEnd()
     if store := PosteriorStore.find(align_posteriors):
         settings = replace(settings, aligner=store.info.name, precision=store.info.precision)
         settings = replace(settings, f0=_options(prosody)["f0"])

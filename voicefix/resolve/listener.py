@@ -9,6 +9,7 @@ from voicefix.asr.model import Posteriors, fetch_model
 from voicefix.asr.recogniser import Recogniser
 from voicefix.asr.search import search
 from voicefix.corpus.audio import load_samples
+from voicefix.corpus.text import Normaliser
 from voicefix.corpus.turn import Audio, Hypothesis, Word
 from voicefix.hyperarticulation.features import NO_WORDS, Take
 from voicefix.lm.given import GivenLanguageModel
@@ -19,8 +20,8 @@ from voicefix.resolve.bundle import FIRST_PASS_LM, FrontEnd
 
 
 class Listener:
-    def __init__(self, settings: FrontEnd, bundle: Path) -> None:
-        self._settings, self._bundle = settings, bundle
+    def __init__(self, settings: FrontEnd, bundle: Path, normalise: Normaliser) -> None:
+        self._settings, self._bundle, self._normalise = settings, bundle, normalise
         self._fetch = cache(lambda name: fetch_model(name, settings.precision))
         self._recogniser = cache(lambda name: Recogniser(self._fetch(name), threads_per_job(1)))
 
@@ -28,7 +29,14 @@ class Listener:
         own, info = self._settings, self._recogniser(self._settings.asr).info
         posteriors = self._posteriors(own.asr, audio)
         nbest = search(
-            posteriors.tokens, info.pieces, info.blank, own.nbest, own.beam, self._lm, own.lm_weight
+            posteriors.tokens,
+            info.pieces,
+            info.blank,
+            own.nbest,
+            own.beam,
+            self._lm,
+            own.lm_weight,
+            self._normalise,
         )
         return nbest, posteriors
 

@@ -1,6 +1,5 @@
 """The resolver as it is served: turns in, one at a time, and an answer for each."""
 
-import math
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,14 +9,17 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
+from voicefix import language
+from voicefix.asr.defaults import NO_MODEL
 from voicefix.corpus.query import Query
 from voicefix.corpus.turn import Turn
 from voicefix.corpus.turn_line import Relation, TurnLine, causes, check_order
 from voicefix.errors import InputError
 from voicefix.hyperarticulation.detector import Detector
-from voicefix.hyperarticulation.features import NO_WORDS, Take, compare_takes
+from voicefix.hyperarticulation.features import NO_WORDS, Take
 from voicefix.resolve import MOST_DIALOGS
 from voicefix.resolve.bundle import DETECTOR, RESCORE, Manifest
+from voicefix.resolve.effort import with_effort
 from voicefix.resolve.follower import Follower
 from voicefix.resolve.request import Request
 from voicefix.shipped import ENGLISH
@@ -59,6 +61,7 @@ class Resolver:
         self._folder, self._most_dialogs = Path(model), most_dialogs
         self._manifest = Manifest.read(self._folder)
         self._asr = asr or self._manifest.front_end.asr
+        self._language = language.Language.read(self._folder / language.FILE)
         self._follow = Follower(self._folder)
         self._rescore = None
         if RESCORE in self._manifest.parts:
@@ -90,14 +93,16 @@ class Resolver:
 
     def answer(self, line: TurnLine, folder: Path = Path()) -> Answer:
         """`folder` is what the path of the line's audio is relative to."""
+        language.use(self._language)
         before = self._dialogs.get(line.dialog)
         number, start = (before.turns + 1, before.start) if before else (1, None)
         check_order(line.start, start)
         turn = line.to_turn(number, self._manifest.conventions.normalise)
-        turn, take, log_posteriors = self._hear(turn, folder / line.audio if line.audio else None)
+        turn, take, log_posteriors = self._hear(turn, line, folder)
         query = before.query.followed_by(turn) if before else Query(turn)
-        if context := before if query.previous else None:
-            query = replace(query, turn=self._detect(turn, context.take, take))
+        context = before if query.previous else None
+        if context and context.take.words and take.words:
+            query = replace(query, turn=with_effort(turn, self._detector, context.take, take))
         text = self._rescore(query, log_posteriors) if self._rescore else turn.best
         verdict, request = self._follow(context.request if context else None, query.turn, text)
 
@@ -114,37 +119,28 @@ class Resolver:
         """End a dialog: its next turn is taken as a first."""
         self._dialogs.pop(dialog, None)
 
-    def _hear(self, turn: Turn, path: Path | None) -> tuple[Turn, Take, Array | None]:
+    def _hear(self, turn: Turn, line: TurnLine, folder: Path) -> tuple[Turn, Take, Array | None]:
         """The turn with its list, what the detector reads of it, and the posteriors that rescoring may."""
         front_end = self._manifest.front_end
         detects = DETECTOR in self._manifest.parts
         take = Take.without_audio(turn) if detects and not front_end.aligner else NO_WORDS
         measures = detects and front_end.aligner
-        if path is None or not (turn.nbest is None or measures):
+        if not line.audio or not (turn.nbest is None or measures):
             return turn, take, None
-        from voicefix.corpus.audio import with_audio
+        from voicefix.corpus.audio import Span, with_audio
 
-        if (audio := with_audio(turn, path).audio) is None:
+        span = Span(line.audio_start or 0.0, line.audio_end, line.audio_channel)
+        if (audio := with_audio(turn, folder / line.audio, span).audio) is None:
             return turn, take, None
         posteriors = None
         if turn.nbest is None:
+            if self._asr == NO_MODEL:
+                raise InputError("the model has no recogniser for its language; name one with --asr")
             nbest, posteriors = self._listener.decode(audio)
             turn = replace(turn, nbest=nbest)
         if measures:
             take = self._listener.measure(audio, turn.best, posteriors)
         return turn, take, posteriors.tokens if posteriors and self._asr == front_end.asr else None
-
-    def _detect(self, turn: Turn, first: Take, second: Take) -> Turn:
-        if not first.words or not second.words or not (comparison := compare_takes(first, second)).pairs:
-            return turn
-        # Rounded as stage 4 stores them.
-        found = zip(comparison.pairs, self._detector.stress(comparison.stress_features).tolist(), strict=True)
-        stress = {place: round(value, 4) for (_, place), value in found if math.isfinite(value)}
-        return replace(
-            turn,
-            effort=round(self._detector.effort(comparison), 4),
-            stress=tuple(map(stress.get, range(len(second.words)))) if stress else None,
-        )
 
     @cached_property
     def _detector(self) -> Detector:
@@ -154,4 +150,5 @@ class Resolver:
     def _listener(self) -> Listener:
         from voicefix.resolve.listener import Listener
 
-        return Listener(replace(self._manifest.front_end, asr=self._asr), self._folder)
+        front_end = replace(self._manifest.front_end, asr=self._asr)
+        return Listener(front_end, self._folder, self._manifest.conventions.normalise)

@@ -1,0 +1,1 @@
+"""Write corpora and results in other toolkits' formats."""
