@@ -141,18 +141,18 @@ SHEET = [
         (
             "turns.csv",
             'dialog,start,text,reference,nbest\n7,1.5,"Say ""hi"", Zoë",=1+1,\n'
-'7,2.25,,,"[{""text"": ""yes"", ""score"": -1}]"\n8,,,[silence],',
+            '7,2.25,,,"[{""text"": ""yes"", ""score"": -1}]"\n8,,,[silence],',
         ),
         (
             "Turns.CSV",
-            "\ufeffsep=;\r\nOur calls;;\r\n Dialog;Start;Text;Reference;NBest\r\n'
-'7;1,5;\"Say \"\"hi\"\",\nZoë\";=1+1\r\n;;;\r\n'
-'7;2,25;;;[{'text': 'yes', 'score': -1}]\r\n8;;;[silence]",
+            "\ufeffsep=;\r\nOur calls;;\r\n Dialog;Start;Text;Reference;NBest\r\n"
+            '7;1,5;"Say ""hi"",\nZoë";=1+1\r\n;;;\r\n'
+            "7;2,25;;;[{'text': 'yes', 'score': -1}]\r\n8;;;[silence]",
         ),
         (
             "turns.tsv",
             '\tdialog\tstart\ttext\treference\tnbest\n0\t7\t1.5\tSay "hi", Zoë\t=1+1\n'
-'1\t7\t2.25\t\t\t[["yes", -1]]\n2\t8\t\t\t[silence]',
+            '1\t7\t2.25\t\t\t[["yes", -1]]\n2\t8\t\t\t[silence]',
         ),
     ],
 )
@@ -170,6 +170,7 @@ def test_a_spreadsheet_reads_as_the_log_does(tmp_path, name, text):
         ("dialog,text\n1,a\n1,yes, please", ":3: the row has more cells"),
         ('dialog,text\n1,"a\n1,b', ":2: a quote is out of place"),
         ('dialog,text,start\n1,a,"1,234"', ":2: start: the comma"),
+        ("dialog,text,end\n1,a,2\nTotal,,2", ":3: a turn needs one of"),
         ("dialog,nbest\n1,a b", ":2: nbest: expected a JSON list"),
     ],
 )

@@ -4,6 +4,7 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import chain
 from pathlib import Path
 
 import yaml
@@ -21,10 +22,12 @@ from voicefix.importing.layout import DIALOGS, PROMPTS, SETTINGS
 
 def export_corpus(data: Path, output: Path, layout: str, lists: str) -> None:
     """`layout` is turns or kaldi; `lists` is inline, kaldi or espnet."""
-    if (conventions := Conventions.read(data)) != Conventions():
+    splits = {split: read_turns(data / split) for split in SPLITS}
+    conventions = _keeping_every_word(Conventions.read(data), [*chain(*splits.values())])
+    if conventions != Conventions():
         replace_text(output / SETTINGS, yaml.safe_dump(asdict(conventions), allow_unicode=True))
-    for split in SPLITS:
-        turns, folder = read_turns(data / split), output / split
+    for split, turns in splits.items():
+        folder = output / split
         write_pairs(folder, read_pairs(data / split))
         if layout == "kaldi":
             write_kaldi_directory(folder, turns)
@@ -35,6 +38,14 @@ def export_corpus(data: Path, output: Path, layout: str, lists: str) -> None:
             write_espnet_lists(folder, turns)
         elif lists == "kaldi" or layout == "kaldi":
             write_kaldi_lists(folder / "nbest", turns)
+
+
+def _keeping_every_word(conventions: Conventions, turns: Sequence[Turn]) -> Conventions:
+    """A built-in corpus may keep a word as it is written, which the normaliser would then change."""
+    texts = {text for turn in turns for text in (turn.reference, *(own.text for own in turn.hypotheses))}
+    words = sorted({word for text in texts if text for word in text.split()})
+    changed = {word: word for word in words if conventions.normalise(word) != word}
+    return replace(conventions, words=conventions.words | changed)
 
 
 def _write_log(path: Path, turns: Sequence[Turn], others: Sequence[Turn], with_lists: bool) -> None:

@@ -79,7 +79,9 @@ def _record(header: Sequence[str], cells: Sequence[str], delimiter: str) -> dict
             )
         if re.fullmatch(r"-?[0-9]+,[0-9]+", record[name]):
             record[name] = record[name].replace(",", ".")
-    if {"text", *LISTS[:-1]} & {*header} and not record.keys() & {"text", "audio", *LISTS[:-1]}:
+    # A row with neither an id nor a reference is more likely a total or a footnote than a silent turn.
+    is_blank = not record.keys() & {"text", "audio", *LISTS[:-1]}
+    if is_blank and {"text", *LISTS[:-1]} & {*header} and record.keys() & {"id", "reference"}:
         record["text"] = ""  # nothing was recognised
     return record
 
