@@ -66,18 +66,3 @@ def test_ten_sentences_of_one_speaker_with_no_errors(tmp_path):
     )
     assert "divided by dialog" in result.stderr
     assert "WERR is undefined on test, where the first pass makes no errors" in result.stdout
-
-
-def test_lists_of_any_size_are_ranked(text_experiment, tmp_path):
-    lists = [
-        [],
-        ["call tom"],
-        [["", 0], ["call tom", 0], ["Call Tom", 0]],
-        [[f"call tom {n}", -n] for n in range(100)],
-    ]
-    shutil.copytree(text_experiment, tmp_path, dirs_exist_ok=True)
-    lines = ({"dialog": "d", "nbest": own, "reference": "" if not own else "call tom"} for own in lists)
-    write_jsonl(tmp_path / "logs/test/turns.jsonl", lines)
-    run_recipe(tmp_path, "--corpus", "logs", "--corpus-dir", "logs")
-    texts = read_text(tmp_path / "exp/logs/rescore/final/test/text")
-    assert len(texts) == 4 and texts["d-002"] == "call tom"

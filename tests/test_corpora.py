@@ -137,3 +137,21 @@ def test_dstc2_gives_the_known_figures(public_corpus, tmp_path):
     assert test["systems"]["paper"]["werr"] >= 9 and test["systems"]["final"]["werr"] >= 18  # with few trees
     pairs = consecutive_pairs(read_turns(tmp_path / "data/dstc2/test"))
     assert Counter(pair.form for pair in pairs if pair.correction) == {"repeat": 407, "repair": 222}
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("an4", ["--format", "kaldi"]),
+        *(("dstc2", ["--lists", lists]) for lists in ("inline", "kaldi", "espnet")),
+    ],
+)
+def test_an_exported_corpus_gives_the_same_manifests(public_corpus, tmp_path, name, options):
+    run_recipe(tmp_path, "--corpus", name, "--corpus-dir", public_corpus(name), "--stop-stage", "0")
+    run([ROOT / "utils/export_corpus.py", *options, f"data/{name}", "exported"], tmp_path)
+    run_recipe(tmp_path, "--corpus", "own", "--corpus-dir", "exported", "--stop-stage", "0")
+    built_in, own = (
+        {path.relative_to(data): path.read_bytes() for path in data.glob("*/*")}
+        for data in (tmp_path / "data" / name, tmp_path / "data/own")
+    )
+    assert built_in and [file for file in built_in if built_in[file] != own.get(file)] == []
