@@ -25,7 +25,7 @@ step.option("--kind", choices=["real", "acted", "simulated"], default="real", he
 step.input("--language-config", help="in place of the corpus's language.yaml")
 step.input("--model", "model.json", help="a model that will be applied, whose conventions the corpus takes")
 step.finds_inputs("corpus", lambda args: layout_of(args).files())
-step.names_own_files()
+step.names_own_files("wav")
 
 
 def build(args: Namespace, output: Path) -> None:

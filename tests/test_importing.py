@@ -253,6 +253,7 @@ def test_split_names(tmp_path, names):
         (["dev/turns.jsonl", "valid/turns.jsonl"], "could each be dev"),
         (["turns.jsonl", "turns.csv"], "could each be the corpus"),
         (["turns.jsonl", "test/turns.jsonl"], "holds both turns.jsonl and splits"),
+        (["text", "token", "score"], "is an ESPnet decode folder"),
         (["train/turns.jsonl", "test/notes.txt"], "fill that folder"),
     ],
 )

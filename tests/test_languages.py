@@ -48,6 +48,11 @@ def back_to_english():
     ("settings", "written", "spoken"),
     [
         ("", GERMAN, "wecke mich morgen früh um 7:30 uhr und überweise danach 1.200 € für die straße 2 mal"),
+        (
+            "",
+            "Llama a mi madre por favor a las 7 de la noche",
+            "llama a mi madre por favor a las 7 de la noche",
+        ),
         ("{language: de, spell_numbers: true}", "21 oder 3,5", "einundzwanzig oder 3,5"),
         ("language: tr", "IŞIK İyi", "ışık iyi"),
         ("language: zh-CN", "打开WiFi，好吗？", "打 开 wifi 好 吗"),

@@ -8,7 +8,10 @@ import subprocess
 import sys
 
 import pytest
-from helpers import ROOT, read_jsonl, run, run_recipe, steps_run, write_jsonl
+import soundfile
+from helpers import RATE, ROOT, read_jsonl, run, run_recipe, steps_run, voice, write_files, write_jsonl
+
+from voicefix.corpus.manifests import read_turns
 
 RESCORING = ["rescore_examples", "rescore_models", "rescore"]
 REPORTING = ["export", "report_parts"]
@@ -205,3 +208,13 @@ def test_a_run_from_another_folder_with_an_odd_path(text_experiment, tmp_path):
     assert steps_run(again(odd)) == []
     final = "exp/logs/rescore/final/test/text"
     assert subprocess.run(["cmp", odd / final, text_experiment / final]).returncode == 0
+
+
+def test_the_documented_corpus_script_works(tmp_path):
+    script = (ROOT / "docs/extending.md").read_text().split("```python\n")[-1].partition("```")[0]
+    write_files(tmp_path, {"prepare.py": script, "mine/test/call/1.txt": "At 7!"})
+    soundfile.write(tmp_path / "mine/test/call/1.wav", voice(120, 1), RATE)
+    run([sys.executable, "prepare.py", "--corpus-dir", "mine", "data"], tmp_path)
+    assert [(turn.id, turn.reference) for turn in read_turns(tmp_path / "data/test")] == [
+        ("call-1", "at seven")
+    ]

@@ -104,7 +104,7 @@ def test_a_line_past_the_limit_is_refused(tmp_path):
         (
             {
                 "nbest": [
-                    {"text": " Call Tom.", "avg_logprob": -0.9},
+                    {"text": " Call Tom.", "avg_logprob": -0.9, "tokens": [1]},
                     {"text": "<|0.00|> Call mom!", "avg_logprob": -0.1},
                 ]
             },

@@ -1,18 +1,14 @@
-"""Word times that a corpus brings, as CTM or TextGrids."""
+"""Read the word times that a corpus brings, as CTM or TextGrids."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from praatio.textgrid import openTextgrid
 
 from voicefix.asr.phones import CONSONANTS, VOWELS
-from voicefix.corpus.audio import OVERSHOOT_SECONDS
-from voicefix.corpus.text import Normaliser
-from voicefix.corpus.turn import Audio, Turn, Word
-from voicefix.corpus.word_times import file_stem
+from voicefix.corpus.turn import Word
 from voicefix.errors import InputError
 from voicefix.files import read_lines
 from voicefix.importing.findings import LONGEST_LINE, Findings
@@ -54,9 +50,7 @@ def _read_ctm(path: Path, findings: Findings) -> list[Track]:
             key = cells[0], CHANNELS.get(cells[1].lower())
             places.setdefault(key, place)
             words[key].append(Word(cells[4], start, start + duration))
-    return [
-        Track(key[0], places[key], sorted(own, key=_middle), channel=key[1]) for key, own in words.items()
-    ]
+    return [Track(key[0], places[key], sorted(own, key=middle), channel=key[1]) for key, own in words.items()]
 
 
 def _read_textgrid(path: Path) -> Track:
@@ -68,7 +62,7 @@ def _read_textgrid(path: Path) -> Track:
     def tier(kind: str) -> list[Word] | None:
         named = [own for own in grid.tiers if own.name.lower().removesuffix("s").endswith(kind)]
         spans = (span for own in named if own.tierType == "IntervalTier" for span in own.entries)
-        return sorted((Word(s.label, s.start, s.end) for s in spans), key=_middle) if named else None
+        return sorted((Word(s.label, s.start, s.end) for s in spans), key=middle) if named else None
 
     if (words := tier("word")) is None:
         raise InputError(
@@ -80,71 +74,5 @@ def _read_textgrid(path: Path) -> Track:
     return Track(path.stem, str(path), words, phones if is_arpabet else None, length=grid.maxTimestamp)
 
 
-class Timer:
-    """Gives turns their words from tracks, which may be named after a recording, its file, or a turn."""
-
-    def __init__(self, tracks: Sequence[Track], normalise: Normaliser) -> None:
-        self._normalise, self._tracks = normalise, defaultdict(list)
-        for track in tracks:
-            self._tracks[track.name].append(track)
-        self.used: set[str] = set()  # the tracks' places
-
-    def __call__(self, turn: Turn) -> Turn:
-        found = [self.timed(turn, track, offset) for track, offset in self._tracks_of(turn)]
-        found = [own for own in found if own.words] or found
-        if len({tuple(word.text for word in own.words or ()) for own in found}) > 1:
-            places = " and ".join(track.place for track, _ in self._tracks_of(turn))
-            raise InputError(f"{places} give the turn different words; keep one")
-        return max(found, key=lambda own: own.phones is not None, default=turn)
-
-    def _tracks_of(self, turn: Turn) -> Iterator[tuple[Track, float]]:
-        """Each with the time in it at which the turn starts."""
-        if (audio := turn.audio) is None:
-            return
-        recording = audio.recording["id"]
-        names = (turn.id, file_stem(turn.id), recording, Path(audio.path).stem)
-        name = next((name for name in names if name in self._tracks), "")
-        tracks = self._tracks.get(name, [])
-        if len({track.channel for track in tracks}) > 1 and audio.channel is not None:
-            tracks = [track for track in tracks if track.channel in (None, audio.channel)]
-        for track in tracks:
-            self.used.add(track.place)
-            last = track.length or max((word.end for word in track.words), default=0)
-            fits = last <= audio.duration + OVERSHOOT_SECONDS
-            is_turns_own = name in names[:2] and name != recording
-            if not fits and last > audio.recording["duration"] + OVERSHOOT_SECONDS:
-                raise InputError(f"the times at {track.place} run to {last:.2f} s, past the end of the audio")
-            yield track, 0.0 if is_turns_own and fits else audio.offset
-
-    def timed(self, turn: Turn, track: Track, offset: float) -> Turn:
-        assert turn.audio
-        words = [part for word in _within(track.words, offset, turn.audio) for part in self._spoken(word)]
-        phones = _tidy(_within(track.phones or (), offset, turn.audio))
-        return replace(turn, words=_tidy(words), phones=phones or None)
-
-    def _spoken(self, word: Word) -> Iterator[Word]:
-        """ "7:30" is two words, which share its time by their lengths."""
-        parts = [] if word.text.lower() in SILENCES else self._normalise(word.text).split()
-        start, pace = word.start, (word.end - word.start) / max(1, sum(map(len, parts)))
-        for part in parts:
-            yield Word(part, start, start := start + pace * len(part))
-
-
-def _middle(word: Word) -> float:
+def middle(word: Word) -> float:
     return (word.start + word.end) / 2
-
-
-def _within(words: Sequence[Word], offset: float, audio: Audio) -> list[Word]:
-    first, last = (bisect_left(words, time, key=_middle) for time in (offset, offset + audio.duration))
-    return [
-        Word(w.text, max(0, w.start - offset), min(audio.duration, w.end - offset)) for w in words[first:last]
-    ]
-
-
-def _tidy(words: Sequence[Word]) -> tuple[Word, ...]:
-    """To the millisecond, and without overlaps."""
-    tidied, end = [], 0.0
-    for word in words:
-        start = max(end, round(word.start, 3))
-        tidied.append(Word(word.text, start, end := max(start, round(word.end, 3))))
-    return tuple(tidied)

@@ -1,8 +1,7 @@
 """Read a whole corpus: its parts, the lists and word times beside them, its language and its splits."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -10,29 +9,26 @@ from voicefix import language
 from voicefix.corpus.audio import AudioFolder
 from voicefix.corpus.conventions import Conventions
 from voicefix.corpus.pairs import Pair
-from voicefix.corpus.text import ENGLISH, Normaliser
-from voicefix.corpus.turn import Turn
-from voicefix.corpus.turn_line import read_list
+from voicefix.corpus.text import ENGLISH
+from voicefix.corpus.turn import SPLITS, Turn
 from voicefix.errors import InputError, raise_faults
 from voicefix.importing import layout as names
-from voicefix.importing.alignments import Timer, Track, read_tracks
 from voicefix.importing.dialogs import in_dialogs
 from voicefix.importing.draft import Draft
 from voicefix.importing.findings import Findings
 from voicefix.importing.kaldi import read_kaldi
-from voicefix.importing.layout import Layout, Part
+from voicefix.importing.layout import Layout
 from voicefix.importing.lhotse import read_lhotse
 from voicefix.importing.lists import attach_lists
 from voicefix.importing.logs import read_log
 from voicefix.importing.pair_log import read_pair_logs
 from voicefix.importing.sounds import Sounds
 from voicefix.importing.speech import LanguageSettings, choose_conventions, choose_language
-from voicefix.importing.splits import Splits, complete_splits, note_overlaps
+from voicefix.importing.splits import Splits, complete_splits, given_splits, note_overlaps
 from voicefix.importing.tables import read_table
-from voicefix.importing.turns import make_turns, name_turns
+from voicefix.importing.timing import with_word_times
+from voicefix.importing.turns import make_turns, name_turns, other_lists
 from voicefix.resolve.bundle import Manifest
-
-Made = list[tuple[Draft, Turn]]
 
 
 @dataclass(frozen=True)
@@ -68,37 +64,29 @@ def read_corpus(layout: Layout, choices: Choices, piped: AudioFolder) -> Corpus:
     files = sounds.open((draft.source for draft in chain(*parts) if draft.source), choices.jobs, findings)
     made = [make_turns(drafts, files, conventions.normalise, findings) for drafts in parts]
     if choices.alignments:
-        made = _with_word_times(layout, made, conventions.normalise, findings)
+        made = with_word_times(layout, made, conventions.normalise, findings)
 
-    homes = _given_splits(layout, parts, findings)
+    homes = given_splits(layout, parts, findings)
     pairs = read_pair_logs([path for path in layout.beside if path.name == names.PAIRS], homes, findings)
-    others = {}
-    for draft, turn in chain(*made):
-        if draft.line.other_nbest is not None:
-            with findings.at(draft.place):
-                others[turn.id] = replace(
-                    turn, nbest=read_list(draft.line.other_nbest, conventions.normalise)
-                )
+    others = other_lists([*chain(*made)], conventions.normalise, findings)
     raise_faults([*dict.fromkeys(findings.faults)])
     if not (turns := [turn for _, turn in chain(*made)]):
         raise InputError(f"the files in {layout.root} hold no turns")
 
-    can_train = not choices.model and any(turn.reference is not None for turn in turns)
-    given: Splits = defaultdict(list, {part.split: [] for part in layout.parts if part.split})
+    can_train = bool(pairs) or (not choices.model and any(turn.reference is not None for turn in turns))
+    # A split that is given stands even if it is empty. With nothing to train, none is made.
+    given: Splits = {
+        split: [] for split in SPLITS if not can_train or any(p.split == split for p in layout.parts)
+    }
     for turn in turns:
-        given[homes[turn.id] or ("train" if can_train or pairs else "test")].append(turn)
-    if not can_train and not pairs:
-        given |= {split: given[split] for split in ("dev", "test")}
+        given.setdefault(homes[turn.id] or ("train" if can_train else "test"), []).append(turn)
     splits = complete_splits(given, pairs, findings)
     note_overlaps(splits, findings)
-    labelled = {
-        split: [p for p in pairs if p.first in ids]
-        for split, own in splits.items()
-        for ids in [{t.id for t in own}]
-    }
-    other_lists = [others[turn.id] for turn in splits["train"] if turn.id in others]
+    ids = {split: {turn.id for turn in own} for split, own in splits.items()}
+    labelled = {split: [pair for pair in pairs if pair.first in ids[split]] for split in SPLITS}
+    second = [turn for turn in others if turn.id in ids["train"]]
     notes = [f"{note}." for note in dict.fromkeys(findings.notes)]
-    return Corpus(splits, labelled, other_lists, conventions, spoken, notes, [*sounds.files, *lexicons])
+    return Corpus(splits, labelled, second, conventions, spoken, notes, [*sounds.files, *lexicons])
 
 
 def _read_parts(layout: Layout, findings: Findings) -> list[list[Draft]]:
@@ -122,24 +110,6 @@ def _read_parts(layout: Layout, findings: Findings) -> list[list[Draft]]:
         strangers = [f"{name} at {row.place}" for name, row in rows.items() if name not in known]
         findings.count(f"Lines of {path.name} that are of no Kaldi or Lhotse utterance", strangers)
     return parts
-
-
-def _given_splits(
-    layout: Layout, parts: Sequence[Sequence[Draft]], findings: Findings
-) -> dict[str, str | None]:
-    """For each turn, from its folder or file, or else from its field."""
-    homes = {}
-    for part, drafts in zip(layout.parts, parts, strict=True):
-        has_field = any(draft.line.split for draft in drafts)
-        for draft in drafts:
-            homes[draft.line.id or ""] = home = part.split or draft.line.split
-            if has_field and not home:
-                findings.faults.append(f"{draft.place}: this turn has no split, and others have one")
-            elif draft.line.split not in (None, home):
-                findings.faults.append(
-                    f"{draft.place}: the turn's split is {draft.line.split}, and it lies in {home}"
-                )
-    return homes
 
 
 def _language_of(
@@ -172,40 +142,3 @@ def _texts(drafts: Sequence[Draft]) -> Iterator[str]:
     for line in (draft.line for draft in drafts):
         if text := line.reference or line.text or (line.nbest and line.nbest[0].text):
             yield text
-
-
-def _with_word_times(
-    layout: Layout, parts: Sequence[Made], normalise: Normaliser, findings: Findings
-) -> list[Made]:
-    """Where a part has times, a turn that lacks them gets none: our aligner would measure differently."""
-    tracks = {path: read_tracks(path, findings) for path in layout.alignments}
-    timed_parts, used = [], set[str]()
-    for part, made in zip(layout.parts, parts, strict=True):
-        timer = Timer(
-            [track for path in tracks if _may_be_of(path, part, layout) for track in tracks[path]], normalise
-        )
-        timed = []
-        for draft, turn in made:
-            with findings.at(draft.place):
-                turn = timer(turn)
-                if turn.audio and turn.words is None and draft.words is not None:
-                    turn = timer.timed(
-                        turn, Track("", "", sorted(draft.words, key=lambda w: w.start)), turn.audio.offset
-                    )
-            timed.append((draft, turn))
-        if any(turn.words for _, turn in timed):
-            findings.count(
-                "Turns that the word times leave out", [t.id for _, t in timed if t.audio and t.words is None]
-            )
-            timed = [(draft, replace(turn, words=turn.words or ())) for draft, turn in timed]
-        timed_parts.append(timed)
-        used |= timer.used
-    strangers = [f"{own.name} at {own.place}" for own in chain(*tracks.values()) if own.place not in used]
-    findings.count("Word times of no turn with audio, which are not read", strangers)
-    return timed_parts
-
-
-def _may_be_of(path: Path, part: Part, layout: Layout) -> bool:
-    """Two splits may give their recordings the same names."""
-    split = names.split_of(str(path.parent.relative_to(layout.root)))
-    return not part.split or split in (None, part.split)

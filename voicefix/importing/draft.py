@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from voicefix.corpus.turn import Word
+from voicefix.corpus.turn import Turn, Word
 from voicefix.corpus.turn_line import Entries, Relation, Text, TurnLine, named
 
 
@@ -34,3 +34,6 @@ class Draft:
     place: str
     source: Source | None = None
     words: Sequence[Word] | None = None  # timed from the start of the recording
+
+
+Made = list[tuple[Draft, Turn]]  # the drafts without a fault, each with its turn

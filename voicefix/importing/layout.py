@@ -88,6 +88,15 @@ def find_layout(path: Path) -> Layout:
         if not whole and folder.name.lower() in SPLIT_NAMES and not candidates[split_of(folder.name)]:
             raise InputError(f"there is no {EXPECTED} in {folder}; fill that folder, or remove it")
 
+    for part in chosen:
+        if part.format == "kaldi" and all(
+            (part.folder / name).exists() for name in ("text", "token", "score")
+        ):
+            raise InputError(
+                f"{part.folder} is an ESPnet decode folder, whose text is no reference;"
+                " put it inside the data directory"
+            )
+
     layout, read = Layout(path, chosen), {part.folder for part in chosen}
     others = (own for own, parts in inner.items() if own not in read and any(map(_is_corpus, parts)))
     layout.unread = [*others]

@@ -42,6 +42,31 @@ COMMON = {
     ),
     *("my", "it", "please", "yes", "thanks", "said", "call", "play", "text", "find", "show", "set", "turn"),
 }
+# The dictionary has these too, and with them most of a short Spanish or German request.
+IN_FOREIGN = 0.1
+FOREIGN = {
+    *(
+        "de",
+        "la",
+        "el",
+        "los",
+        "las",
+        "que",
+        "por",
+        "mi",
+        "es",
+        "un",
+        "una",
+        "al",
+        "del",
+        "en",
+        "le",
+        "les",
+        "et",
+        "je",
+    ),
+    *("du", "il", "di", "che", "der", "die", "das", "den", "und", "ist", "ich", "ein", "het", "een"),
+}
 FIRST_FREE_CHARACTER = 0xE000
 
 
@@ -79,8 +104,10 @@ def _guess(texts: Iterable[str], findings: Findings) -> str:
     sample = (normalise(text[:1000], UNKNOWN, False) for text in islice(texts, TEXTS_SAMPLED))
     words = Counter(word for text in sample for word in text.split() if word[0].isalpha())
     known = sum(count for word, count in words.items() if is_english(word))
-    common, total = sum(words[word] for word in COMMON), words.total()
-    if total < FEWEST_WORDS or known >= IN_DICTIONARY * total or common >= IN_COMMON * total:
+    common, foreign = (sum(words[word] for word in listed) for listed in (COMMON, FOREIGN))
+    total = words.total()
+    is_in_dictionary = known >= IN_DICTIONARY * total and foreign < IN_FOREIGN * total
+    if total < FEWEST_WORDS or is_in_dictionary or common >= IN_COMMON * total:
         return ENGLISH
     findings.notes.append(
         "The texts do not look English. Name their language with --language, even if it is en"

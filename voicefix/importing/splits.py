@@ -7,13 +7,33 @@ from itertools import combinations
 from voicefix.corpus.folds import stable_order
 from voicefix.corpus.pairs import Pair
 from voicefix.corpus.turn import SPLITS, Turn
+from voicefix.importing.draft import Draft
 from voicefix.importing.findings import Findings
+from voicefix.importing.layout import Layout
 
 HELD_OUT_SHARE = 0.2  # of the speakers or dialogs that are left, for test and then for dev
 FEWEST_SPEAKERS = 5
 LEAST_SHARES = {"train": 0.4, "dev": 0.04, "test": 0.04}  # of the turns, for a split by speaker to stand
 
 Splits = dict[str, list[Turn]]
+
+
+def given_splits(
+    layout: Layout, parts: Sequence[Sequence[Draft]], findings: Findings
+) -> dict[str, str | None]:
+    """For each turn, from its folder or file, or else from its field."""
+    homes = {}
+    for part, drafts in zip(layout.parts, parts, strict=True):
+        has_field = any(draft.line.split for draft in drafts)
+        for draft in drafts:
+            homes[draft.line.id or ""] = home = part.split or draft.line.split
+            if has_field and not home:
+                findings.faults.append(f"{draft.place}: this turn has no split, and others have one")
+            elif draft.line.split not in (None, home):
+                findings.faults.append(
+                    f"{draft.place}: the turn's split is {draft.line.split}, and it lies in {home}"
+                )
+    return homes
 
 
 def complete_splits(given: Splits, pairs: Sequence[Pair], findings: Findings) -> Splits:

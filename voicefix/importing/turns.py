@@ -8,9 +8,9 @@ from voicefix.corpus.audio import SoundFile, Span
 from voicefix.corpus.indented_tree import read_tree
 from voicefix.corpus.text import Normaliser
 from voicefix.corpus.turn import Turn
-from voicefix.corpus.turn_line import check_order, read_words
+from voicefix.corpus.turn_line import check_order, read_list, read_words
 from voicefix.errors import InputError
-from voicefix.importing.draft import Draft, Source
+from voicefix.importing.draft import Draft, Made, Source
 from voicefix.importing.findings import Findings
 
 
@@ -32,8 +32,7 @@ def make_turns(
     sounds: Mapping[Source, SoundFile | None],
     normalise: Normaliser,
     findings: Findings,
-) -> list[tuple[Draft, Turn]]:
-    """Those without a fault."""
+) -> Made:
     turns, latest_start, silent = [], dict[tuple[str | None, str], float](), []
     for draft in drafts:
         line = draft.line
@@ -59,4 +58,14 @@ def make_turns(
                 silent.append(f"{turn.id} at {draft.source.place}")
             turns.append((draft, turn))
     findings.count("Turns whose audio is empty, which are kept without sound", silent)
+    return turns
+
+
+def other_lists(made: Made, normalise: Normaliser, findings: Findings) -> list[Turn]:
+    """The turns as a second recogniser heard them."""
+    turns = []
+    for draft, turn in made:
+        if draft.line.other_nbest is not None:
+            with findings.at(draft.place):
+                turns.append(replace(turn, nbest=read_list(draft.line.other_nbest, normalise)))
     return turns

@@ -34,7 +34,7 @@ class Step:
         self._needed: list[str] = []
         self._writers = {_script().name}
         self._found: set[str] = set()
-        self._names_own_files = False
+        self._named_folder: str | None = None
         self.checkpoints = Path()  # during a build: a folder that outlives a kill, while nothing else changes
         self.setting(
             "--rerun",
@@ -83,9 +83,9 @@ class Step:
         """Declare, during the build, inputs that the command line does not show."""
         self._found.update(str(path.absolute()) for path in paths)
 
-    def names_own_files(self) -> None:
-        """The output holds paths into itself, so it is out of date once it has been moved."""
-        self._names_own_files = True
+    def names_own_files(self, folder: str = ".") -> None:
+        """If the output has this folder, it holds paths into itself, and is out of date once it is moved."""
+        self._named_folder = folder
 
     def run(self, build: Build) -> None:
         self._parser.add_argument("output", type=Path, help="the folder to write")
@@ -143,7 +143,7 @@ class Step:
 
     def _option_values(self, args: Namespace) -> dict[str, Any]:
         values = {name: getattr(args, name) for name in self._options}
-        if self._names_own_files:
+        if self._named_folder:
             values["work_dir"] = args.output.resolve().parent
         return {name: str(value) if isinstance(value, Path) else value for name, value in values.items()}
 
@@ -185,6 +185,8 @@ class Step:
                 stamp.packages = sources.package_versions(packages)
             except NotApplicable as reason:
                 stamp.skipped = str(reason)
+            if self._named_folder and not (partial / self._named_folder).exists():
+                del stamp.options["work_dir"]
             if self._found:
                 stamp.found_inputs = sorted(self._found)
                 stamp.inputs |= _fingerprints(_found_inputs(stamp))
