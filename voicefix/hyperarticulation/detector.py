@@ -13,7 +13,7 @@ from voicefix.files import read_versioned, replace_text, write_json
 from voicefix.hyperarticulation.features import PAIR_FEATURES, STRESS_FEATURES, Comparison
 from voicefix.shipped import ENGLISH
 from voicefix.training.logistic import Array, apply_logistic, sigmoid
-from voicefix.training.trees import predict, read_trees
+from voicefix.training.trees import as_text, predict, read_trees
 
 FORMAT = 1
 PRETRAINED = ENGLISH / "detector"  # trained on pairs simulated from AN4
@@ -59,7 +59,7 @@ class Detector:
         (folder / "weights.safetensors").write_bytes(save(self.weights))
         for name, booster in (("trees", self.trees), ("stress", self.stress_trees)):
             if booster:
-                replace_text(folder / f"{name}.txt", booster.model_to_string())
+                replace_text(folder / f"{name}.txt", as_text(booster))
 
     @classmethod
     def read(cls, folder: Path) -> Detector:

@@ -16,7 +16,7 @@ from voicefix.repair.chooser import Chooser
 from voicefix.repair.features import PairDescriber, Search
 from voicefix.shipped import ENGLISH
 from voicefix.training.lists import Examples
-from voicefix.training.trees import read_trees
+from voicefix.training.trees import as_text, read_trees
 
 FORMAT = 1
 SETTINGS = "repairer.json"
@@ -58,8 +58,8 @@ def _as_turn(turn: Turn | str) -> Turn:
 def write_chooser(folder: Path, chooser: Chooser, threshold: float | None, describer: dict[str, Any]) -> None:
     settings = {"threshold": threshold, "calibration": chooser.calibration, **describer}
     write_json(folder / SETTINGS, {"format": FORMAT, **settings})
-    replace_text(folder / "ranker.txt", chooser.ranker.model_to_string())
-    replace_text(folder / "gate.txt", chooser.gate.model_to_string())
+    replace_text(folder / "ranker.txt", as_text(chooser.ranker))
+    replace_text(folder / "gate.txt", as_text(chooser.gate))
 
 
 def read_chooser(folder: Path) -> tuple[Chooser, float | None]:

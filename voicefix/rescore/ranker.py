@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from voicefix.files import replace_text
 from voicefix.training.lists import Examples
-from voicefix.training.trees import feature_names, predict, read_trees
+from voicefix.training.trees import as_text, feature_names, predict, read_trees
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Ranker:
         return cls(read_trees(folder / f"{system}.txt"), margin)
 
     def write(self, folder: Path, system: str) -> None:
-        replace_text(folder / f"{system}.txt", self.trees.model_to_string())
+        replace_text(folder / f"{system}.txt", as_text(self.trees))
 
     def scores(self, examples: Examples, threads: int = 1) -> NDArray[np.floating]:
         return predict(self.trees, examples.features, feature_names(self.trees), threads)

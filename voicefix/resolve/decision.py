@@ -14,7 +14,7 @@ from voicefix.files import read_json, write_json, write_lines
 from voicefix.resolve.evidence import FEATURES, Evidence
 from voicefix.resolve.request import RELATIONS, Wordings
 from voicefix.training.logistic import Array
-from voicefix.training.trees import predict
+from voicefix.training.trees import as_text, predict
 
 SETTINGS, TREES = "decision.json", "trees.txt.gz"
 
@@ -54,7 +54,7 @@ class Decision:
     def write(self, folder: Path) -> None:
         settings = {"temperature": self.temperature, "policy": vars(self.policy)}
         write_json(folder / SETTINGS, settings | {"reply_words": self.reply_words})
-        write_lines(folder / TREES, [self.trees.model_to_string()])
+        write_lines(folder / TREES, [as_text(self.trees)])
 
     @classmethod
     def read(cls, folder: Path) -> Self:

@@ -1,5 +1,6 @@
-"""Read and apply stored LightGBM models."""
+"""Store, read and apply LightGBM models."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +17,11 @@ def read_trees(path: Path) -> lightgbm.Booster:
         return lightgbm.Booster(model_str=path.read_text(encoding="utf-8"))
     except lightgbm.basic.LightGBMError as error:
         raise InputError(f"{path} is damaged: {error}") from None
+
+
+def as_text(booster: lightgbm.Booster) -> str:
+    """The same whatever `--nj` was, which LightGBM would record."""
+    return re.sub(r"\[num_threads: \d+\]", "[num_threads: 1]", booster.model_to_string())
 
 
 def predict(booster: lightgbm.Booster, table: Array, names: Sequence[str], threads: int = 1) -> Array:
