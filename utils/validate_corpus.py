@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 
 from voicefix.corpus.audio import AudioFolder
 from voicefix.corpus.manifests import describe_turns
-from voicefix.errors import InputError
 from voicefix.importing.corpus import Choices, read_corpus
 from voicefix.importing.layout import find_layout
 from voicefix.importing.options import chosen_options, declare_options
@@ -26,11 +25,8 @@ def main() -> None:
     args = parser.parse_args()
     with plain_errors(), TemporaryDirectory() as scratch:
         piped = AudioFolder(Path(scratch), Path(scratch))
-        try:
-            corpus = read_corpus(find_layout(args.corpus_dir), Choices(**chosen_options(args)), piped)
-        except InputError as error:
-            rest = getattr(error, "__notes__", [])  # the faults that a step leaves to its log
-            raise InputError("\n".join([str(error).removesuffix("\n  ..."), *rest])) from None
+        choices = Choices(**chosen_options(args), show_all_faults=True)
+        corpus = read_corpus(find_layout(args.corpus_dir), choices, piped)
     holdings = (f"{split}: {describe_turns(turns)}" for split, turns in corpus.splits.items())
     print(*holdings, *notes_on(corpus), *describe_stages(corpus, bool(args.model)), sep="\n")
 

@@ -13,12 +13,13 @@ class NotApplicable(Exception):
     """The corpus cannot feed a step. The message says why, and the run goes on."""
 
 
-def raise_faults(faults: Sequence[str]) -> None:
+def raise_faults(faults: Sequence[str], show_all: bool = False) -> None:
     """Report all faults at once, so that they can be mended in one go."""
     if len(faults) == 1:
         raise InputError(faults[0])
     if faults:
-        shown, rest = faults[:MOST_FAULTS_SHOWN], faults[MOST_FAULTS_SHOWN:]
+        count = len(faults) if show_all else MOST_FAULTS_SHOWN
+        shown, rest = faults[:count], faults[count:]
         error = InputError("\n  ".join([f"{len(faults)} faults:", *shown, *(["..."] if rest else [])]))
         for fault in rest:
             error.add_note(f"  {fault}")  # a step's log has these

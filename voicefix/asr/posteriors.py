@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voicefix.asr.model import INFO_FILE, PROCESSOR_FOLDER, ModelInfo, Posteriors, fetch_model
 from voicefix.corpus.audio import UnreadableAudio, load_samples
@@ -59,6 +60,11 @@ class PosteriorStore:
 
 def has_posteriors(turn: Turn, store: PosteriorStore | None) -> bool:
     return bool(store and turn.audio and store.path(turn.audio.digest).exists())
+
+
+def token_posteriors(turn: Turn, store: PosteriorStore | None) -> NDArray[np.float32] | None:
+    """None for a turn that this store's recogniser did not decode."""
+    return store.load(turn.audio).tokens if store and turn.audio and has_posteriors(turn, store) else None
 
 
 def compute_posteriors(

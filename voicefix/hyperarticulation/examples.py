@@ -39,6 +39,10 @@ class Stages:
     def has_audio(self) -> bool:
         return (self.prosody / "aligned_to").exists()
 
+    @property
+    def aligned_to(self) -> str | None:
+        return next(read_lines(self.prosody / "aligned_to"))[1] if self.has_audio else None
+
 
 @dataclass(frozen=True)
 class _Job:
@@ -73,9 +77,8 @@ def make_examples(corpus: Stages, simulated: Stages | None, choice: str, output:
     records, forward, backward = zip(
         *parallel_map(partial(partial, _describe), work, jobs, "pairs"), strict=True
     )
-    aligned_to = next(read_lines(corpus.prosody / "aligned_to"))[1] if corpus.has_audio else None
     PairExamples(
-        {"has_audio": corpus.has_audio, "aligned_to": aligned_to, "labels": sources},
+        {"has_audio": corpus.has_audio, "aligned_to": corpus.aligned_to, "labels": sources},
         list(records),
         np.array([comparison.features for comparison in forward], np.float32),
         np.array([comparison.features for comparison in backward], np.float32),

@@ -40,6 +40,7 @@ class Choices:
     alignments: bool = True
     allow_commands: bool = False
     jobs: int = 1
+    show_all_faults: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def read_corpus(layout: Layout, choices: Choices, piped: AudioFolder) -> Corpus:
     homes = given_splits(layout, parts, findings)
     pairs = read_pair_logs([path for path in layout.beside if path.name == names.PAIRS], homes, findings)
     others = other_lists([*chain(*made)], conventions.normalise, findings)
-    raise_faults([*dict.fromkeys(findings.faults)])
+    raise_faults([*dict.fromkeys(findings.faults)], choices.show_all_faults)
     if not (turns := [turn for _, turn in chain(*made)]):
         raise InputError(f"the files in {layout.root} hold no turns")
 

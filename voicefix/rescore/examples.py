@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from voicefix.asr.posteriors import PosteriorStore, has_posteriors
+from voicefix.asr.posteriors import PosteriorStore, has_posteriors, token_posteriors
 from voicefix.corpus.query import Query, queries_of
 from voicefix.corpus.turn import Turn
 from voicefix.files import write_jsonl
@@ -113,8 +113,7 @@ def _describer(
     load = lru_cache(1)(lambda fold: Describer(scratch / folder_name(fold), groups))
 
     def describe(fold: int | None, query: Query) -> Described:
-        audio = query.turn.audio if has_posteriors(query.turn, store) else None
-        return load(fold)(query, store.load(audio).tokens if store and audio else None)
+        return load(fold)(query, token_posteriors(query.turn, store))
 
     def describe_batch(batch: tuple[int | None, list[Query]]) -> list[Described]:
         with threadpool_limits(1):  # the matrices are small, and threads would change the last digits

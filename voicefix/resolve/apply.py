@@ -6,12 +6,12 @@ from itertools import batched
 from pathlib import Path
 from typing import Any
 
-from voicefix.asr.posteriors import PosteriorStore, has_posteriors
+from voicefix.asr.posteriors import PosteriorStore, token_posteriors
 from voicefix.corpus.first_pass import read_decoded_turns
 from voicefix.corpus.query import Query, queries_of
 from voicefix.corpus.turn import SPLITS, Turn, previous_turns
 from voicefix.errors import NotApplicable
-from voicefix.files import read_lines, write_json, write_jsonl
+from voicefix.files import write_json, write_jsonl
 from voicefix.hyperarticulation.detector import Detector
 from voicefix.hyperarticulation.examples import Stages, read_takes
 from voicefix.hyperarticulation.features import Take
@@ -40,8 +40,7 @@ def apply_detector(model: Path, corpus: Stages, output: Path) -> None:
             else {n: Take.without_audio(t) for n, t in turns.items()}
         )
         write_jsonl(output / FINAL / split / "pairs.jsonl", _detections([*turns.values()], takes, detector))
-    aligned_to = next(read_lines(corpus.prosody / "aligned_to"))[1] if listens else None
-    write_json(output / "scores.json", {"aligned_to": aligned_to})
+    write_json(output / "scores.json", {"aligned_to": corpus.aligned_to if listens else None})
 
 
 def _detections(
@@ -90,9 +89,4 @@ def _best_listed(turn: Turn) -> str:
 
 def _rescorer(model: Path, store: PosteriorStore | None) -> Callable[[Sequence[Query]], list[str]]:
     rescorer = Rescorer(model / RESCORE)
-
-    def rescore(query: Query) -> str:
-        audio = query.turn.audio if has_posteriors(query.turn, store) else None
-        return rescorer(query, store.load(audio).tokens if store and audio else None)
-
-    return lambda batch: [*map(rescore, batch)]
+    return lambda batch: [rescorer(query, token_posteriors(query.turn, store)) for query in batch]
