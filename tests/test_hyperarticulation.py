@@ -75,7 +75,7 @@ def test_one_class_only_is_said_and_the_run_goes_on(tmp_path):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"second": "nobody"}, "the corpus has no turn nobody"),
+        ({"second": "nobody"}, "test has no turn nobody"),
         ({"label": 2}, "label: "),
         ({"fold": None}, "this pair has no fold"),
         ({"first": "a0", "second": "b0"}, "this pair is already labelled"),

@@ -272,6 +272,12 @@ def test_a_split_field_is_followed_and_overlap_is_reported(tmp_path):
     assert any("train and dev share dialogs" in note for note in corpus.notes)
 
 
+def test_a_splits_pairs_may_not_name_another_splits_turns(tmp_path):
+    write_text_corpus(tmp_path, (1, 1, 1))
+    write_jsonl(tmp_path / "test/pairs.jsonl", [{"first": "train0-0", "second": "train0-1", "label": 1}])
+    assert "pairs.jsonl:1: test has no turn train0-0" in faults_of(tmp_path)
+
+
 def test_a_corpus_without_references_is_all_test(tmp_path):
     write_jsonl(tmp_path / "turns.jsonl", (turn | {"reference": None} for turn in text_dialogs("", 9)))
     assert [*map(len, import_corpus(tmp_path).splits.values())] == [0, 0, 36]

@@ -74,10 +74,10 @@ def test_all_faults_are_listed_with_their_lines(tmp_path):
     )
     with pytest.raises(InputError) as error:
         read(tmp_path / "log.jsonl")
-    found = str(error.value).splitlines()[1:]
-    assert len(found) == len(faults)
-    for number, cause in enumerate(faults.values(), 2):
-        assert any(f"log.jsonl:{number}: " in line and cause in line for line in found)
+    for number, (line, cause) in enumerate(
+        zip(str(error.value).splitlines()[1:], faults.values(), strict=True), 2
+    ):
+        assert f"log.jsonl:{number}: " in line and cause in line
 
 
 def test_a_line_past_the_limit_is_refused(tmp_path):

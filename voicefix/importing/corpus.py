@@ -68,9 +68,9 @@ def read_corpus(layout: Layout, choices: Choices, piped: AudioFolder) -> Corpus:
         made = with_word_times(layout, made, conventions.normalise, findings)
 
     homes = given_splits(layout, parts, findings)
-    pairs = read_pair_logs([path for path in layout.beside if path.name == names.PAIRS], homes, findings)
+    pairs = read_pair_logs(layout, homes, findings)
     others = other_lists([*chain(*made)], conventions.normalise, findings)
-    raise_faults([*dict.fromkeys(findings.faults)], choices.show_all_faults)
+    raise_faults(findings.faults_in_order(), choices.show_all_faults)
     if not (turns := [turn for _, turn in chain(*made)]):
         raise InputError(f"the files in {layout.root} hold no turns")
 

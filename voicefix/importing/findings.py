@@ -1,5 +1,6 @@
 """What reading a corpus turns up. Reading goes on after a fault, so that all are listed at once."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -30,6 +31,15 @@ class Findings:
             self.faults.append(f"{prefix}{error}")
         except OSError as error:
             self.faults.append(f"{prefix}{error.filename}: {error.strerror}")
+
+    def faults_in_order(self) -> list[str]:
+        """Each once, by file and line, whichever check found it."""
+
+        def place(fault: str) -> tuple[str, int]:
+            match = re.match(r"(.*?):([0-9]+): ", fault)
+            return (match[1], int(match[2])) if match else (fault, 0)
+
+        return sorted(dict.fromkeys(self.faults), key=place)
 
     def count(self, what: str, cases: Sequence[str]) -> None:
         """One note for any number of cases."""
