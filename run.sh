@@ -20,7 +20,8 @@ skip_stages=           # stages to leave out: repair, steer, rescore, resolve, o
 dry_run=false          # check the corpus, and show which steps would run and why; write nothing
 config=                # a file of name=value lines; the command line wins over it
 nj=$(nproc)            # parallel jobs
-cmd=local              # where the jobs run; local is the one choice
+cmd=local              # where the jobs run: local, or slurm
+slurm_config=          # the partition, memory, time and GPUs to ask Slurm for, in place of conf/slurm.yaml
 device=cpu             # where the recogniser runs and the networks train: cpu, cuda or auto
 prepare_opts=          # options for the corpus's preparation script
 language=              # your corpus's, as a code such as de; by default English, unless its texts look otherwise
@@ -30,7 +31,9 @@ allow_commands=false   # run any command in its wav.scp, not only plain conversi
 asr=nvidia/parakeet-ctc-0.6b  # a Hugging Face CTC model, by name or folder; simulated corpora have their own
 precision=int8         # int8 (ONNX Runtime) or float32 (transformers)
 nbest=10               # hypotheses to keep for each turn
-lm=none                # first-pass language model: none, train or an ARPA file
+search=beam            # beam, over any words; or k2, which keeps lattices over the language model's words
+k2_python=             # the Python of an environment that has k2, if not the one that utils/install_k2.sh makes
+lm=                    # first-pass language model: none, train or an ARPA file; by default none, and train for k2
 lm_weight=0.8          # its weight against the acoustic score
 aligner=auto           # the CTC model that times words; auto is --asr unless its frames are too coarse
 align_to=hypothesis    # hypothesis or reference
@@ -54,7 +57,7 @@ seed=0                 # seed for training and for the bootstrap
 # The options that shape each stage's results. These are the ones remembered.
 stage_options=(
   [0]="corpus_dir model prepare_opts language language_config acoustic_scale allow_commands"
-  [1]="asr precision nbest lm lm_weight"
+  [1]="asr precision search k2_python nbest lm lm_weight"
   [2]="aligner align_to"
   [3]="f0"
   [4]="detector pair_labels simulated_turns detector_config seed"
@@ -86,8 +89,9 @@ expect_value stop_stage "[${stage:-0}-8]" "a stage that is not before --stage"
 resolve_skipped_stages
 expect_value nj '[1-9][0-9]*' "a positive number"
 expect_value seed '[0-9]{1,9}' "a whole number of up to 9 digits"
-expect_value cmd 'local|run\.pl' local
+expect_value cmd 'local|slurm|run\.pl|slurm\.pl' "local or slurm"
 expect_value device 'cpu|cuda|auto' "cpu, cuda or auto"
+expect_value search 'beam|k2' "beam or k2"
 expect_value align_to 'hypothesis|reference' "hypothesis or reference"
 expect_value f0 'praat|world' "praat or world"
 expect_value detector 'auto|shipped' "auto or shipped"
@@ -95,13 +99,17 @@ expect_value pair_labels 'auto|corpus|simulated|weak' "auto, corpus, simulated o
 expect_value steer_parses 'predicted|given|none' "predicted, given or none"
 expect_value steer_seeds '[1-9][0-9]{0,2}' "a number from 1 to 999"
 make_absolute corpus_dir language_config asr lm aligner detector_config repair_config steer_config steer_from \
-  rescore_config names resolve_config
+  rescore_config names resolve_config k2_python
 [ "$model" = shipped ] || make_absolute model
 extra=(${extra_train:+--extra-data "$work_dir/data/$extra_train" --extra-exp "$work_dir/exp/$extra_train"})
 
 "$root/utils/setup.sh"
 . "$root/path.sh"
 remember_options
+case $cmd in
+  slurm*) export VOICEFIX_CMD=slurm VOICEFIX_SLURM_CONFIG=$slurm_config ;;
+  *) export VOICEFIX_CMD=local ;;
+esac
 if $dry_run; then begin_dry_run; fi
 if [ "$model" = shipped ]; then model=$(python3 -Pc 'from voicefix.shipped import ENGLISH; print(ENGLISH)'); fi
 if [ -n "$model" ]; then adopt_model_options; fi
@@ -122,7 +130,7 @@ if begin_stage prepare; then
       validate_corpus.py --nj "$nj" "${options[@]}" "$corpus_dir" | sed 's/^/  /' >&2
     fi
   fi
-  "$prepare" --nj "$nj" --download-dir "$work_dir/download" ${corpus_dir:+--corpus-dir "$corpus_dir"} \
+  "$prepare" --cmd local --nj "$((nj < $(nproc) ? nj : $(nproc)))" --download-dir "$work_dir/download" ${corpus_dir:+--corpus-dir "$corpus_dir"} \
     "${options[@]}" "$data"
 fi
 
@@ -132,9 +140,14 @@ if grep -qs '"english": false' "$data/language.json"; then english=false; fi
 if ! $english && [ -z "$model${option_given[asr]:-}" ]; then asr=none; fi
 
 if begin_stage decode; then
+  k2=(${k2_python:+--k2-python "$k2_python"})
+  if [ "$search" = k2 ]; then
+    lm=${lm:-train}
+    [ -d "$exp/decode/graphs" ] || check_k2.py "${k2[@]}"  # before the recogniser's hours, not after them
+  fi
   compute_posteriors.py --nj "$nj" --device "$device" --asr "$asr" --precision "$precision" \
     --turns undecoded --reuse "$data/posteriors" "$data" "$exp/posteriors"
-  decode.py --nj "$nj" --nbest "$nbest" --lm "$lm" --lm-weight "$lm_weight" \
+  decode.py --nj "$nj" --search "$search" "${k2[@]}" --nbest "$nbest" --lm "${lm:-none}" --lm-weight "$lm_weight" \
     "$data" "$exp/posteriors" "$exp/decode"
 fi
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from latency import latency_table
+from latency import Systems, latency_table
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from voicefix.asr.posteriors import PosteriorStore
-from voicefix.corpus.detections import read_detected_turns
+from voicefix.asr.posteriors import PosteriorStore, token_posteriors
 from voicefix.corpus.query import Query, queries_of
 from voicefix.recipe.command import make_parser, plain_errors, positive_int
+from voicefix.rescore.lessons import read_turns_to_rescore
 from voicefix.rescore.rescorer import Rescorer
 
 PEER = "distilbert/distilgpt2"
@@ -32,6 +32,14 @@ def load_peer() -> Callable[[Query, Any], object]:
     return score
 
 
+def rescorers(data: Path, exp: Path, count: int) -> tuple[Systems, list[tuple[Query, Any]]]:
+    """The peer and `final`, and their inputs."""
+    turns = read_turns_to_rescore(data, exp / "decode", exp / "hyperarticulation", "test")
+    store = PosteriorStore.find(exp / "posteriors")
+    inputs = [(query, token_posteriors(query.turn, store)) for query in queries_of(turns[:count])]
+    return {"distilgpt2": load_peer(), "final": Rescorer(exp / "rescore_models" / "final")}, inputs
+
+
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--turns", type=positive_int, default=500, help="how many to time")
@@ -40,17 +48,7 @@ def main() -> None:
     args = parser.parse_args()
     torch.set_num_threads(1)
     with plain_errors():
-        turns = read_detected_turns(args.data, args.exp / "decode", args.exp / "hyperarticulation", "test")
-        store = PosteriorStore.find(args.exp / "posteriors")
-        systems: dict[str, Callable[[Any, Any], object]] = {
-            "distilgpt2": load_peer(),
-            "final": Rescorer(args.exp / "rescore_models" / "final"),
-        }
-        inputs = [
-            (query, store.load(query.turn.audio).tokens if store and query.turn.audio else None)
-            for query in queries_of(turns[: args.turns])
-        ]
-    print(latency_table(systems, inputs))
+        print(latency_table(*rescorers(args.data, args.exp, args.turns)))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from pathlib import Path
 from voicefix.recipe.step import Step
 
 step = Step(__doc__)
-step.parallel()
+step.sharded()
 step.option("--align-to", choices=["hypothesis", "reference"], default="hypothesis", help="the words to time")
 step.input("data", "*.json*", help="a prepared corpus")
 step.input("decode", "*/nbest.jsonl", help="from decode.py")
@@ -20,7 +20,7 @@ step.input("posteriors", help="from compute_posteriors.py")
 def build(args: Namespace, output: Path) -> None:
     from voicefix.asr.align import align_corpus
 
-    align_corpus(args.data, args.decode, args.posteriors, output, args.align_to, args.nj)
+    align_corpus(args.data, args.decode, args.posteriors, output, args.align_to, step.shards(args))
 
 
 if __name__ == "__main__":

@@ -13,16 +13,18 @@ step.option("--seed", type=int, default=0, help="seed for the bootstrap")
 step.input("--detections", help="from apply_detector.py")
 step.input("model", "model.json", help="from export_model.py")
 step.input("data", "*.jsonl.gz", help="a prepared corpus")
-step.input("decode", "*/nbest.jsonl", help="from decode.py")
+step.input("decode", "*/nbest.jsonl|*/lattices.*", help="from decode.py")
 step.input("posteriors", help="the recogniser's, from compute_posteriors.py")
 
 
 def build(args: Namespace, output: Path) -> None:
-    from voicefix.corpus.detections import read_detected_turns
     from voicefix.corpus.turn import SPLITS
+    from voicefix.rescore.lessons import read_turns_to_rescore
     from voicefix.resolve.apply import apply_rescorer
 
-    splits = {split: read_detected_turns(args.data, args.decode, args.detections, split) for split in SPLITS}
+    splits = {
+        split: read_turns_to_rescore(args.data, args.decode, args.detections, split) for split in SPLITS
+    }
     apply_rescorer(args.model, splits, args.posteriors, output, args.seed, args.nj)
 
 

@@ -11,7 +11,7 @@ from voicefix.recipe.step import Step
 NOT_ENGLISH = "the corpus is not in English; name a CTC model for its language with {}"
 
 step = Step(__doc__)
-step.parallel()
+step.sharded()
 step.option(
     "--asr", may_be_path=True, default=STRONG_MODEL, help="a Hugging Face CTC model, by name or folder"
 )
@@ -22,7 +22,7 @@ step.option(
     default="unaligned",
     help="those that bring no word times, or no list",
 )
-step.setting("--device", choices=["cpu", "cuda", "auto"], default="cpu", help="where the model runs")
+step.uses_device("where the model runs")
 step.setting(
     "--reuse", type=Path, action="append", default=[], help="posteriors to take, if of the same model"
 )
@@ -44,7 +44,7 @@ def build(args: Namespace, output: Path) -> None:
         raise InputError(NOT_ENGLISH.format("--asr"))
     if args.asr == NO_MODEL:
         raise NotApplicable(NOT_ENGLISH.format("--aligner"))
-    compute_posteriors(turns, output, args.asr, args.precision, args.device, args.nj, args.reuse)
+    compute_posteriors(turns, output, args.asr, args.precision, args.device, step.shards(args), args.reuse)
 
 
 if __name__ == "__main__":

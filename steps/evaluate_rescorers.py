@@ -12,7 +12,7 @@ step.shares_output_with("apply_rescorer.py")
 step.input("--repairs", "final/*/rewrites.jsonl", help="from evaluate_repair.py, to look ahead")
 step.option("--seed", type=int, default=0, help="seed for the bootstrap")
 step.input("data", "*.jsonl.gz", help="a prepared corpus")
-step.input("decode", "*/nbest.jsonl", help="from decode.py")
+step.input("decode", "*/nbest.jsonl|*/lattices.*", help="from decode.py")
 step.input("examples", help="from make_rescore_examples.py")
 step.input("models", needed=True, help="from train_rescorers.py")
 

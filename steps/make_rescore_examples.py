@@ -17,15 +17,14 @@ declare_decoded_corpus(step)
 
 def build(args: Namespace, output: Path) -> None:
     from voicefix.asr.posteriors import PosteriorStore
-    from voicefix.corpus.detections import read_detected_turns
     from voicefix.rescore.examples import Aids, make_examples
-    from voicefix.rescore.lessons import read_lessons
+    from voicefix.rescore.lessons import read_lessons, read_turns_to_rescore
 
     aids = Aids(args.correctors, args.posteriors and PosteriorStore.find(args.posteriors), args.names)
     folders = args.data, args.decode, args.detections
     lessons = read_lessons(*folders, args.extra_train)
     make_examples(
-        lessons, {s: read_detected_turns(*folders, s) for s in ("dev", "test")}, aids, output, args.nj
+        lessons, {s: read_turns_to_rescore(*folders, s) for s in ("dev", "test")}, aids, output, args.nj
     )
 
 

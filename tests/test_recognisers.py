@@ -6,6 +6,7 @@ from helpers import RATE
 
 from voicefix.asr.defaults import SMALL_MODEL, STRONG_MODEL
 from voicefix.asr.model import fetch_model
+from voicefix.asr.quantise import weight_scales
 from voicefix.asr.recogniser import Recogniser
 from voicefix.asr.search import search
 from voicefix.errors import InputError
@@ -49,3 +50,12 @@ def test_a_folder_without_a_model_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "cache"))
     with pytest.raises(InputError, match="does not load as a CTC model"):
         fetch_model(str(tmp_path))
+
+
+@pytest.mark.parametrize("width", [1, 7, 64])
+def test_int8_weights_cannot_overflow_a_pairs_sum(width):
+    matrix = np.random.default_rng(0).standard_t(3, (500, width))
+    weights = np.round(matrix / weight_scales(matrix)[:, None])
+    pairs = np.pad(weights, ((0, 0), (0, width % 2))).reshape(500, -1, 2)
+    extremes = np.maximum(pairs.clip(min=0).sum(2), -pairs.clip(max=0).sum(2)).max(1)
+    assert np.abs(weights).max() <= 127 and extremes.min() >= 126 and 255 * extremes.max() < 2**15

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voicefix.scoring.bootstrap import compare_systems
+from voicefix.scoring.comparison import compare
 from voicefix.scoring.significance import p_value
 from voicefix.scoring.wer import count_errors, word_errors, write_scores
 
@@ -117,3 +118,19 @@ def test_experiments_are_compared_as_in_their_reports(text_experiment):
     line = next(line for line in page.splitlines() if line.startswith("| standard"))
     assert rows[1] == [cell.strip() for cell in line.split("|")[-5:-1]] and not remarks
     assert len(compared(text_experiment, "exp/logs", "exp/logs")[0]) == 3
+
+
+def test_drawing_equal_groups_together_gives_the_same_interval_and_p(monkeypatch):
+    random = np.random.default_rng(0)
+    first = random.poisson(1, 3000)
+    errors = {
+        "first": first,
+        "second": np.maximum(first + random.choice([-1, 0, 1], 3000, p=[0.3, 0.5, 0.2]), 0),
+    }
+    one_by_one = compare(errors, {"second": "first"}, 9000, np.arange(3000), 0)["systems"]["second"]
+    for module in ("bootstrap", "significance"):
+        monkeypatch.setattr(f"voicefix.scoring.{module}.MANY_GROUPS", 100)
+    together = compare(errors, {"second": "first"}, 9000, np.arange(3000), 0)["systems"]["second"]
+    assert together["werr_interval"] != one_by_one["werr_interval"] and 0.02 < one_by_one["p"] < 0.98
+    assert together["werr_interval"] == pytest.approx(one_by_one["werr_interval"], abs=0.25)
+    assert together["p"] == pytest.approx(one_by_one["p"], abs=0.05)

@@ -14,7 +14,7 @@ def main() -> None:
     model = parser.parse_args().model
     with plain_errors():
         front_end = Manifest.read(model).front_end
-    options = asdict(front_end) | {"lm": "none" if front_end.lm == "none" else model / FIRST_PASS_LM}
+    options = asdict(front_end) | {"lm": None if front_end.lm == "none" else model / FIRST_PASS_LM}
     del options["beam"]  # run.sh has no option for it
     for name, value in options.items():
         if value is not None:

@@ -13,6 +13,14 @@ class NotApplicable(Exception):
     """The corpus cannot feed a step. The message says why, and the run goes on."""
 
 
+def describe(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return f"{type(error).__name__}: {error}"
+
+
 def raise_faults(faults: Sequence[str], show_all: bool = False) -> None:
     """Report all faults at once, so that they can be mended in one go."""
     if len(faults) == 1:

@@ -14,6 +14,7 @@ from voicefix.errors import InputError
 from voicefix.progress import track
 
 _get_worker: Callable[[], Callable[[Any], Any]]
+_threads = len(os.sched_getaffinity(0))
 
 
 def parallel_map[Item, Result](
@@ -34,8 +35,15 @@ def call_in_process[Item, Result](function: Callable[[Item], Result], item: Item
     return result
 
 
-def threads_per_job(jobs: int) -> int:
-    return max(1, len(os.sched_getaffinity(0)) // jobs)
+def own_threads() -> int:
+    """This process's share of the cores."""
+    return _threads
+
+
+def use_threads(count: int) -> None:
+    global _threads
+    _threads = count
+    os.environ["OMP_NUM_THREADS"] = str(count)
 
 
 def _map_in_processes[Item, Result](
@@ -43,7 +51,7 @@ def _map_in_processes[Item, Result](
 ) -> Iterator[Result]:
     # Spawned, not forked: a fork hangs once torch or OpenMP has started threads.
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, context, _start, (make_worker, threads_per_job(jobs)))
+    pool = ProcessPoolExecutor(jobs, context, _start, (make_worker, max(1, own_threads() // jobs)))
     try:
         yield from pool.map(_work, items, chunksize=chunk)
     except BrokenProcessPool:
@@ -56,7 +64,7 @@ def _start(make_worker: Callable[[], Callable[[Any], Any]], threads: int) -> Non
     global _get_worker
     # Made at the first item rather than here, where an exception would lose its message.
     _get_worker = cache(make_worker)
-    os.environ["OMP_NUM_THREADS"] = str(threads)
+    use_threads(threads)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -14,7 +14,7 @@ from voicefix.corpus.turn import SPLITS, Turn
 from voicefix.corpus.word_times import write_ctm, write_textgrids
 from voicefix.errors import NotApplicable
 from voicefix.files import write_lines
-from voicefix.parallel import parallel_map
+from voicefix.jobs.shards import Shards
 from voicefix.scoring.wer import word_errors
 
 log = logging.getLogger(__name__)
@@ -23,13 +23,15 @@ FAILURES_SHOWN = 5
 NO_AUDIO = "it has no readable audio"
 
 
-def align_corpus(data: Path, decode: Path, posteriors: Path, output: Path, align_to: str, jobs: int) -> None:
+def align_corpus(
+    data: Path, decode: Path, posteriors: Path, output: Path, align_to: str, shards: Shards
+) -> None:
     splits = {split: read_decoded_turns(data, decode, split) for split in SPLITS}
     turns = [turn for split in SPLITS for turn in splits[split]]
     results = {turn.id: _as_given(turn) for turn in turns}
     if store := PosteriorStore.find(posteriors):
         pending = [turn for turn in turns if turn.words is None]
-        found = parallel_map(partial(_TurnAligner, store, align_to), pending, jobs, "aligning")
+        found = shards.map(partial(_TurnAligner, store, align_to), pending, "aligning")
         results |= zip((turn.id for turn in pending), found, strict=True)
     elif all(turn.words is None for turn in turns):
         has_audio = any(turn.audio for turn in turns)

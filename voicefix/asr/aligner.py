@@ -1,6 +1,5 @@
 """Word times from CTC posteriors, by torchaudio's forced alignment."""
 
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,11 +8,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torchaudio.functional import forced_align, merge_tokens
-from transformers import AutoTokenizer
 
 from voicefix.asr.boundaries import Words, align_phones, widen_spikes
-from voicefix.asr.model import PROCESSOR_FOLDER, ModelInfo, Posteriors
+from voicefix.asr.model import ModelInfo, Posteriors
 from voicefix.asr.phones import PHONE_FRAME
+from voicefix.asr.spelling import Speller
 from voicefix.corpus.turn import Word
 
 # More unexplained speech than this, and than twice the transcript, means that the two do not belong together.
@@ -28,14 +27,8 @@ class Aligner:
     def __init__(self, folder: Path) -> None:
         """`folder` is a model's, or that of its posteriors."""
         self._info = ModelInfo.read(folder)
-        self._tokenizer = AutoTokenizer.from_pretrained(folder / PROCESSOR_FOLDER)
-        self._letters = set("".join(self._info.pieces))
-        self._upper_case = not any(map(str.islower, self._letters))
-        self._wildcard = len(self._info.pieces)  # an added token that matches any speech
-        # A model of letters writes a token between words; one of subwords marks the word's first token.
-        spells = all(len(piece) <= 1 for piece in self._info.pieces)
-        self._separator = [self._info.pieces.index(" ")] if spells and " " in self._info.pieces else []
-        self._spell = cache(self._tokens_of)
+        speller = Speller(folder)
+        self._spell, self._separator = cache(speller), speller.separator
 
     def align(self, posteriors: Posteriors, text: str, duration: float) -> tuple[Words, Words | None]:
         """The timed words, and their phones if the model gives any."""
@@ -59,6 +52,7 @@ class Aligner:
         self._check_fit(log_posteriors, tokens)
 
         blank, shift = self._info.blank, self._info.frame_shift
+        # The last column is the speller's wildcard.
         any_speech = np.log(np.maximum(-np.expm1(log_posteriors[:, [blank]]), 1e-9))
         emissions = torch.from_numpy(np.hstack([log_posteriors, any_speech])[None])
         path, scores = forced_align(emissions, torch.tensor([tokens], dtype=torch.int32), blank=blank)
@@ -80,11 +74,3 @@ class Aligner:
             raise AlignmentFailure("no speech is heard")
         if heard - len(tokens) > max(MOST_STRAY_TOKENS, 2 * len(tokens)):
             raise AlignmentFailure(f"the text has {len(tokens)} tokens, and the audio about {heard}")
-
-    def _tokens_of(self, word: str) -> list[int]:
-        word = word.upper() if self._upper_case else word
-        # An accent that the model lacks is dropped; a letter that it lacks becomes the wildcard.
-        word = "".join(c if c in self._letters else unicodedata.normalize("NFKD", c)[0] for c in word)
-        tokens = self._tokenizer(word, add_special_tokens=False)["input_ids"]
-        known = [t if t < self._wildcard and self._info.pieces[t] else self._wildcard for t in tokens]
-        return known or [self._wildcard]

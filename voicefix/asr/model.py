@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 INFO_FILE = "recogniser.json"
 ONNX_FILE = "int8.onnx"
 PROCESSOR_FOLDER = "processor"
+MIXED = "bfloat16"  # what stands in for int8 on a GPU
 EXPORTER_FILES = ("export.py", "quantise.py", "network.py", "phone_head.py", "phone_head.safetensors")
 
 

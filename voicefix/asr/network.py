@@ -1,5 +1,7 @@
 """A transformers CTC model as one module, with the phone head on it where that fits."""
 
+from collections.abc import Sequence
+
 import torch
 from transformers import AutoModelForCTC
 
@@ -18,13 +20,16 @@ class AcousticNetwork(torch.nn.Module):
 
     def forward(self, inputs: dict[str, torch.Tensor]) -> tuple[torch.Tensor, ...]:
         """The fields of Posteriors, each for a batch of one. Without a head, there is only the first."""
+        outputs = self.model(**inputs, output_hidden_states=self.phone_head is not None)
+        return self.read_off(outputs.logits, outputs.hidden_states)
+
+    def read_off(self, logits: torch.Tensor, layers: Sequence[torch.Tensor]) -> tuple[torch.Tensor, ...]:
         if self.phone_head is None:
-            return (self.model(**inputs).logits.log_softmax(-1),)
-        outputs = self.model(**inputs, output_hidden_states=True)
-        phones = self.phone_head(outputs.hidden_states[LAYER])  # (1, 2 * frames, states)
-        hidden = outputs.hidden_states[SUMMARY_LAYER]  # (1, frames, 768)
+            return (logits.log_softmax(-1),)
+        phones = self.phone_head(layers[LAYER])  # (1, 2 * frames, states)
+        hidden = layers[SUMMARY_LAYER]  # (1, frames, 768)
         speech = (phones.argmax(-1) != SILENCE).float().reshape(1, -1, 2).sum(-1, keepdim=True) + 1e-6
         weights = speech / speech.sum()  # (1, frames, 1)
         mean = (weights * hidden).sum(1)
         deviation = (weights * (hidden - mean[:, None]) ** 2).sum(1).sqrt()
-        return outputs.logits.log_softmax(-1), phones, torch.cat([mean, deviation], -1)
+        return logits.log_softmax(-1), phones, torch.cat([mean, deviation], -1)

@@ -1,23 +1,28 @@
 """A folder of CTC posteriors: computed once, then read by the search and by the aligner."""
 
+import io
 import logging
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from voicefix.asr.model import INFO_FILE, PROCESSOR_FOLDER, ModelInfo, Posteriors, fetch_model
+from voicefix.asr.model import INFO_FILE, MIXED, PROCESSOR_FOLDER, ModelInfo, Posteriors, fetch_model
 from voicefix.corpus.audio import UnreadableAudio, load_samples
 from voicefix.corpus.turn import Audio, Turn
 from voicefix.device import choose_device
 from voicefix.errors import InputError
 from voicefix.files import write_lines
-from voicefix.parallel import parallel_map, threads_per_job
+from voicefix.jobs.shards import ITEMS_A_SHARD, Shards
+from voicefix.parallel import own_threads
 
 log = logging.getLogger(__name__)
+
+SOUNDS_A_GPU_SHARD = 256  # batches are made within a shard
 
 
 class PosteriorStore:
@@ -28,9 +33,9 @@ class PosteriorStore:
         self.info = ModelInfo.read(folder)
 
     @classmethod
-    def create(cls, folder: Path, model_folder: Path) -> PosteriorStore:
+    def create(cls, folder: Path, model_folder: Path, info: ModelInfo | None = None) -> PosteriorStore:
         shutil.copytree(model_folder / PROCESSOR_FOLDER, folder / PROCESSOR_FOLDER)
-        shutil.copyfile(model_folder / INFO_FILE, folder / INFO_FILE)
+        (info or ModelInfo.read(model_folder)).write(folder)
         store = cls(folder)
         write_lines(folder / "frame_shift", [str(store.info.frame_shift)])
         return store
@@ -44,8 +49,7 @@ class PosteriorStore:
         return self.folder / f"{digest}.npz"
 
     def save(self, digest: str, posteriors: Posteriors) -> None:
-        arrays = {name: a.astype(np.float16) for name, a in posteriors._asdict().items() if a is not None}
-        np.savez(self.path(digest), **arrays)
+        self.path(digest).write_bytes(_packed(posteriors))
 
     def load(self, audio: Audio) -> Posteriors:
         """No frames if the sound was unreadable."""
@@ -73,24 +77,37 @@ def compute_posteriors(
     name: str,
     precision: str,
     device: str,
-    jobs: int,
+    shards: Shards,
     reuse: Sequence[Path],
 ) -> None:
     """Fill `output`. What a folder in `reuse` holds from the same model is taken from there."""
-    device = choose_device(device)
-    if device == "cuda":
-        precision, jobs = "float32", 1
-    model_folder = fetch_model(name, precision)
-    store = PosteriorStore.create(output, model_folder)
+    if shards.cluster:
+        device = "cuda" if shards.cluster.resources.gpus else "cpu"
+    elif (device := choose_device(device)) == "cuda":
+        shards = replace(shards, jobs=1)
+    model_folder = fetch_model(name, "float32" if device == "cuda" else precision)
+    info = ModelInfo.read(model_folder)
+    if device == "cuda" and precision == "int8":
+        info = replace(info, precision=MIXED)
+    store = PosteriorStore.create(output, model_folder, info)
     earlier = [other for other in map(PosteriorStore.find, reuse) if other and other.info == store.info]
     sounds = {turn.audio.digest: turn.audio for turn in turns if turn.audio}
     pending = [audio for digest, audio in sounds.items() if not _borrow(digest, earlier, store)]
     if len(pending) < len(sounds):
         log.info("the posteriors of %d of %d recordings are reused", len(sounds) - len(pending), len(sounds))
-    worker = partial(_Computer, model_folder, store, threads_per_job(jobs), device)
-    for audio, fault in zip(pending, parallel_map(worker, pending, jobs, "recognising"), strict=True):
+    worker = partial(_Computer, model_folder, info, device)
+    size = SOUNDS_A_GPU_SHARD if device == "cuda" else ITEMS_A_SHARD
+    results = shards.map_batches(worker, pending, f"recognising in {info.precision}", size)
+    for audio, (packed, fault) in zip(pending, results, strict=True):
+        store.path(audio.digest).write_bytes(packed)
         if fault:
             log.warning("turn %s counts as empty: %s", audio.recording["id"], fault)
+
+
+def _packed(posteriors: Posteriors) -> bytes:
+    arrays = {name: a.astype(np.float16) for name, a in posteriors._asdict().items() if a is not None}
+    np.savez(file := io.BytesIO(), **arrays)
+    return file.getvalue()
 
 
 def _borrow(digest: str, earlier: Sequence[PosteriorStore], store: PosteriorStore) -> bool:
@@ -102,18 +119,19 @@ def _borrow(digest: str, earlier: Sequence[PosteriorStore], store: PosteriorStor
 
 
 class _Computer:
-    def __init__(self, model_folder: Path, store: PosteriorStore, threads: int, device: str) -> None:
+    def __init__(self, model_folder: Path, info: ModelInfo, device: str) -> None:
         from voicefix.asr.recogniser import Recogniser  # only workers pay for importing torch
 
-        self._recogniser = Recogniser(model_folder, threads, device)
-        self._store = store
+        self._recogniser = Recogniser(model_folder, own_threads(), device, info)
 
-    def __call__(self, audio: Audio) -> str | None:
-        info = self._store.info
-        try:
-            samples = load_samples(audio, info.sample_rate)
-        except UnreadableAudio as fault:
-            self._store.save(audio.digest, Posteriors(np.empty((0, len(info.pieces)), np.float32)))
-            return str(fault)
-        self._store.save(audio.digest, self._recogniser(samples))
-        return None
+    def __call__(self, shard: Sequence[Audio]) -> list[tuple[bytes, str | None]]:
+        """Each sound's file, and what kept it from being read."""
+        info, sounds, faults = self._recogniser.info, {}, {}
+        for audio in shard:
+            try:
+                sounds[audio.digest] = load_samples(audio, info.sample_rate)
+            except UnreadableAudio as fault:
+                faults[audio.digest] = str(fault)
+        heard = dict(zip(sounds, self._recogniser.hear_all([*sounds.values()]), strict=True))
+        nothing = Posteriors(np.empty((0, len(info.pieces)), np.float32))
+        return [(_packed(heard.get(audio.digest, nothing)), faults.get(audio.digest)) for audio in shard]

@@ -13,8 +13,9 @@ import numpy as np
 import onnx_ir as ir
 from onnx_ir.passes.common import RemoveUnusedNodesPass
 
-# AVX2 adds pairs of products in 16 bits, and 2 * 255 * 64 is the most that cannot saturate.
-LARGEST_WEIGHT = 64
+# AVX2 adds the products of two neighbouring inputs in 16 bits, which hold 255 * 128 and no more.
+# Rounding may add 1 to the sum of their weights.
+LARGEST_PAIR = 127
 FEWEST_CHANNELS = 64  # a narrower convolution is cheap, and reads the raw signal
 RUNTIME_DOMAIN = "com.microsoft"
 TO_THE_END = 2**62
@@ -26,6 +27,13 @@ def quantise(model: ir.Model) -> None:
     for node in list(model.graph):
         rewriter.rewrite(node)
     RemoveUnusedNodesPass()(model)
+
+
+def weight_scales(matrix: np.ndarray) -> np.ndarray:
+    """For each row, the finest step at which no input can overflow the sum of a pair."""
+    even, odd = matrix[:, ::2], np.pad(matrix[:, 1::2], ((0, 0), (0, matrix.shape[1] % 2)))
+    extremes = [np.abs(weights).max(axis=1) for weights in (even, odd, even + odd)]
+    return np.maximum(np.max(extremes, axis=0), 1e-12) / LARGEST_PAIR
 
 
 def _stored(value: ir.Value | None) -> np.ndarray | None:
@@ -73,7 +81,7 @@ class _Rewriter:
 
     def _multiply(self, frames: ir.Value, matrix: np.ndarray) -> ir.Value:
         """frames (..., inputs) times matrix (outputs, inputs), transposed."""
-        scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / LARGEST_WEIGHT
+        scales = weight_scales(matrix)
 
         def round_weights() -> ir.TensorProtocol:
             return ir.tensor(np.ascontiguousarray(np.round(matrix / scales[:, None]).astype(np.int8).T))

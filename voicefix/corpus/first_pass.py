@@ -5,17 +5,28 @@ from dataclasses import replace
 from pathlib import Path
 
 from voicefix.corpus.kaldi import write_text
+from voicefix.corpus.lattice import Lattice
 from voicefix.corpus.manifests import read_turns
 from voicefix.corpus.turn import Hypothesis, Turn
 from voicefix.errors import InputError
 from voicefix.files import read_jsonl, write_jsonl
 
 OTHER_LISTS = "train/other_lists.jsonl.gz"
+LATTICES = "lattices.jsonl.gz"
 
 
 def write_lists(folder: Path, turns: Sequence[Turn]) -> None:
     _write(folder / "nbest.jsonl", turns)
     write_text(folder / "text", {turn.id: turn.best for turn in turns})
+    if any(turn.lattice for turn in turns):
+        write_jsonl(folder / LATTICES, ({"id": t.id, "arcs": t.lattice.arcs} for t in turns if t.lattice))
+
+
+def with_lattices(turns: Sequence[Turn], decode: Path, split: str) -> list[Turn]:
+    if not (path := decode / split / LATTICES).exists():
+        return [*turns]
+    lattices = {line["id"]: Lattice.of(line["arcs"]) for line in read_jsonl(path)}
+    return [replace(turn, lattice=lattices.get(turn.id)) for turn in turns]
 
 
 def read_decoded_turns(data: Path, decode: Path, split: str) -> list[Turn]:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from voicefix.corpus.lattice import Lattice
 
 SPLITS = ("train", "dev", "test")
 MOST_WORDS = 500  # in a turn
@@ -59,6 +62,7 @@ class Turn:
     reference: str | None = None
     parse: str | None = None
     labels: dict[str, Any] = field(default_factory=dict)  # what a simulator knows to be true
+    lattice: Lattice | None = None  # from --search k2; only rescoring reads it
 
     @property
     def hypotheses(self) -> tuple[Hypothesis, ...]:

@@ -15,7 +15,7 @@ from voicefix.corpus.turn import Turn, Word
 from voicefix.errors import InputError
 from voicefix.hyperarticulation.detector import PRETRAINED, Detector
 from voicefix.hyperarticulation.features import NO_WORDS, Take, compare_takes
-from voicefix.parallel import threads_per_job
+from voicefix.parallel import own_threads
 from voicefix.phonetics.distance import phonetic_distance
 from voicefix.phonetics.lexicon import pronunciations
 from voicefix.prosody.measure import measure_words
@@ -66,7 +66,7 @@ class Comparer:
     def __init__(self, detector: Path | str = PRETRAINED) -> None:
         self._detector = Detector.read(Path(detector))
         model = fetch_model(SMALL_MODEL)
-        self._recogniser, self._aligner = Recogniser(model, threads_per_job(1)), Aligner(model)
+        self._recogniser, self._aligner = Recogniser(model, own_threads()), Aligner(model)
 
     def compare(self, first: Path | str, second: Path | str, text: str | None = None) -> Verdict:
         """`text` is what both takes say. Without it, the words are recognised."""

@@ -16,7 +16,7 @@ from voicefix.corpus.manifests import read_turns
 from voicefix.corpus.pairs import read_pairs, with_consecutive
 from voicefix.corpus.turn import SPLITS, Turn, Word
 from voicefix.files import read_jsonl, write_jsonl
-from voicefix.parallel import parallel_map
+from voicefix.jobs.shards import Shards
 from voicefix.prosody.features import Table, functionals, word_deltas
 from voicefix.prosody.names import COLUMNS, FUNCTIONALS, WORD_FEATURES
 from voicefix.prosody.pairing import pair_words
@@ -26,11 +26,11 @@ log = logging.getLogger(__name__)
 Record = dict[str, Any]
 
 
-def extract_corpus(data: Path, align: Path, output: Path, tracker: str, jobs: int) -> None:
+def extract_corpus(data: Path, align: Path, output: Path, tracker: str, shards: Shards) -> None:
     shutil.copyfile(align / "aligned_to", output / "aligned_to")
     splits = {split: read_turns(align / split) for split in SPLITS}
     aligned = [turn for split in SPLITS for turn in splits[split] if turn.words]
-    results = parallel_map(partial(_Measurer, tracker), aligned, jobs, "measuring")
+    results = shards.map(partial(_Measurer, tracker), aligned, "measuring")
     features = {turn.id: table for turn, table in zip(aligned, results, strict=True)}
     _name_turns("no words", [turn.id for split in SPLITS for turn in splits[split] if turn.words == ()])
     _name_turns("no pitch", [turn_id for turn_id, table in features.items() if np.isnan(table[:, 0]).all()])

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from voicefix import progress
-from voicefix.errors import InputError
+from voicefix.errors import InputError, describe
 
 log = logging.getLogger("voicefix")
 
@@ -51,7 +51,7 @@ def plain_errors(name: str | None = None) -> Iterator[None]:
     except InputError as error:
         sys.exit(f"{name}: error: {error}")
     except OSError as error:
-        sys.exit(f"{name}: error: {_describe(error)}")
+        sys.exit(f"{name}: error: {describe(error)}")
     except KeyboardInterrupt:
         print(f"{name}: interrupted; earlier results are whole", file=sys.stderr)
         sys.exit(130)
@@ -67,13 +67,16 @@ def logging_to(path: Path) -> Iterator[None]:
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
         progress.terminal = terminal
-        _attach_handlers(terminal_handler=logging.StreamHandler(terminal))
+        show_messages()
+        file_handler = logging.StreamHandler(sys.stderr)
+        file_handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        log.addHandler(file_handler)
         try:
             yield
         except Exception as error:
             with suppress(OSError):  # the disk may be full
                 traceback.print_exc()
-            raise InputError(f"{_describe(error)} (log: {path})") from None
+            raise InputError(f"{describe(error)} (log: {path})") from None
         finally:
             with suppress(OSError):
                 sys.stdout.flush()
@@ -84,19 +87,10 @@ def logging_to(path: Path) -> Iterator[None]:
             log.handlers.clear()
 
 
-def _attach_handlers(terminal_handler: logging.Handler) -> None:
-    terminal_handler.setLevel(logging.INFO)
-    terminal_handler.setFormatter(logging.Formatter("  %(message)s"))
-    file_handler = logging.StreamHandler(sys.stderr)
-    file_handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-    log.handlers = [terminal_handler, file_handler]
+def show_messages() -> None:
+    handler = logging.StreamHandler(progress.terminal)
+    handler.setLevel(logging.INFO)
+    handler.setFormatter(logging.Formatter("  %(message)s"))
+    log.handlers = [handler]
     log.setLevel(logging.DEBUG)
     log.propagate = False
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return f"{type(error).__name__}: {error}"

@@ -13,4 +13,4 @@ def declare_decoded_corpus(step: Step) -> None:
         help="another corpus to train on too",
     )
     step.input("data", "*.jsonl*", help="a prepared corpus")
-    step.input("decode", "*/nbest.jsonl", help="from decode.py")
+    step.input("decode", "*/nbest.jsonl|*/lattices.*", help="from decode.py")

@@ -10,7 +10,13 @@ from voicefix.fingerprint import file_digest
 
 ROOT = Path(__file__).resolve().parents[2]
 # How a step is launched, logged and spread over jobs does not change what it writes.
-PLUMBING = ("voicefix/recipe/", "voicefix/parallel.py", "voicefix/progress.py", "voicefix/errors.py")
+PLUMBING = (
+    "voicefix/recipe/",
+    "voicefix/jobs/",
+    "voicefix/parallel.py",
+    "voicefix/progress.py",
+    "voicefix/errors.py",
+)
 
 
 def trace_imports(script: Path) -> tuple[dict[str, str], set[str]]:

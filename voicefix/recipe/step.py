@@ -14,9 +14,12 @@ from typing import Any
 
 from voicefix.errors import InputError, NotApplicable
 from voicefix.fingerprint import FileSet
+from voicefix.jobs import placement
+from voicefix.jobs.shards import Shards
 from voicefix.language import VARIABLE
+from voicefix.parallel import own_threads
 from voicefix.recipe import publish, sources
-from voicefix.recipe.command import log, logging_to, make_parser, plain_errors, positive_int
+from voicefix.recipe.command import log, logging_to, make_parser, plain_errors, positive_int, show_messages
 from voicefix.recipe.plan import Plan
 from voicefix.recipe.stamp import Stamp
 
@@ -35,6 +38,7 @@ class Step:
         self._writers = {_script().name}
         self._found: set[str] = set()
         self._named_folder: str | None = None
+        self._is_sharded = False
         self.checkpoints = Path()  # during a build: a folder that outlives a kill, while nothing else changes
         self.setting(
             "--rerun",
@@ -55,12 +59,24 @@ class Step:
         self._parser.add_argument(flag, **details)
 
     def parallel(self) -> None:
-        self.setting("--nj", type=positive_int, default=len(os.sched_getaffinity(0)), help="parallel jobs")
+        self.setting("--nj", type=positive_int, default=own_threads(), help="parallel jobs")
+
+    def sharded(self) -> None:
+        """On a cluster, only the step's shards become jobs. Any other step is one job."""
+        self.parallel()
+        self._is_sharded = True
+
+    def shards(self, args: Namespace) -> Shards:
+        """During a build."""
+        return Shards(self.checkpoints, args.nj, placement.cluster(args, "shard", _log(args)))
+
+    def uses_device(self, purpose: str) -> None:
+        self.setting("--device", choices=["cpu", "cuda", "auto"], default="cpu", help=purpose)
 
     def trains(self) -> None:
         """The options of a step that trains a network."""
         self.option("--seed", type=int, default=0, help="seed for training")
-        self.setting("--device", choices=["cpu", "cuda", "auto"], default="cpu", help="where it trains")
+        self.uses_device("where it trains")
 
     def input(self, name: str, pattern: str = "*", needed: bool = False, **details: Any) -> None:
         """Files or folders whose content shapes the output; within a folder, those that match `pattern`.
@@ -89,6 +105,8 @@ class Step:
 
     def run(self, build: Build) -> None:
         self._parser.add_argument("output", type=Path, help="the folder to write")
+        if self._parser.get_default("nj") or self._parser.get_default("device"):
+            placement.add_arguments(self._parser)
         args = self._parser.parse_args()
         with plain_errors():
             folder = args.output.resolve()
@@ -107,9 +125,13 @@ class Step:
                         stamp.write(args.output)
                     _say_finished(args, stamp)
                     return
-                with logging_to(args.output.absolute().parent / "log" / f"{folder.name}.log"):
-                    log.debug("running because %s", reason)
-                    self._build(build, args, folder, declared)
+                if self._is_sharded or not placement.is_remote(args):
+                    with logging_to(_log(args)):
+                        log.debug("running because %s", reason)
+                        self._build(build, args, folder, declared)
+                    return
+            show_messages()
+            placement.run_as_job(args, _log(args))  # the job claims the folder for itself
 
     def _foresee(self, args: Namespace, plan: Plan) -> None:
         """Say what `run` would do, and write nothing."""
@@ -198,6 +220,10 @@ class Step:
 
 def _script() -> Path:
     return Path(sys.argv[0])
+
+
+def _log(args: Namespace) -> Path:
+    return Path(args.output.absolute().parent, "log", f"{args.output.resolve().name}.log")
 
 
 def _paths(args: Namespace, name: str) -> list[Path]:

@@ -49,8 +49,15 @@ def train_pointers(
 def _train_one(
     material: Path, embeddings: Path, output: Path, configs: PointerConfig, run: Run, name: str
 ) -> None:
+    network, plan = plan_training(material, embeddings, getattr(configs, name), run, name)
+    train(network, plan, run)
+    save_file(network.state_dict(), output / f"{name}.safetensors")
+
+
+def plan_training(
+    material: Path, embeddings: Path, config: NetworkConfig, run: Run, name: str
+) -> tuple[Network, Plan]:
     run.start()
-    config: NetworkConfig = getattr(configs, name)
     network, embedder = NETWORKS[name]().to(run.device), NeighbourEmbedder.read(embeddings)
     dev = read_pointer_examples(material, "dev")
     train_set = ExampleSet(read_pointer_examples(material, "train"), embedder, run.device)
@@ -75,8 +82,7 @@ def _train_one(
     optimiser = torch.optim.Adam(network.parameters(), config.learning_rate, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, steps) if config.decay else None
     checks = (dev_loss if dev else None, config.steps_between_checks, config.patience)
-    train(network, Plan(name, steps, batch_loss, optimiser, schedule, *checks, gradient_limit=5.0), run)
-    save_file(network.state_dict(), output / f"{name}.safetensors")
+    return network, Plan(name, steps, batch_loss, optimiser, schedule, *checks, gradient_limit=5.0)
 
 
 class ExampleSet:

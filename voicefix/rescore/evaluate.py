@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from voicefix.corpus.first_pass import read_decoded_turns
+from voicefix.corpus.first_pass import LATTICES, read_decoded_turns, with_lattices
 from voicefix.corpus.kaldi import write_text
 from voicefix.corpus.manifests import read_turns
 from voicefix.corpus.turn import Turn, previous_turns
@@ -25,6 +25,7 @@ from voicefix.scoring.wer import word_errors, write_scores
 
 Texts = dict[str, list[str]]  # for each system, its text for each turn
 ORACLES = {"oracle": "Oracle of the N-best", "oracle_candidates": "Oracle with the new candidates"}
+LATTICE_ORACLE = "oracle_lattice"
 LOOK_AHEAD = {"look_ahead": "`final`, then repair from the next turn"}
 
 
@@ -40,16 +41,19 @@ class Folders:
 def evaluate(folders: Folders, output: Path, seed: int, threads: int) -> None:
     systems = read_systems(folders.models)
     trained = [system for system in systems if not system.skipped]
-    text_only, final = chosen_systems(folders.models / FINAL)
+    text_only, *_, final = chosen_systems(folders.models / FINAL)
     rivals = {below: above for above, below in pairwise(["first_pass", *(s.name for s in trained)])}
     rivals["look_ahead"] = FINAL
     repairs = folders.repairs if folders.repairs and (folders.repairs / "final").is_dir() else None
+    has_lattices = any(folders.decode.glob(f"*/{LATTICES}"))
     train = read_turns(folders.data / "train")
 
     results = {}
     for split in track(("dev", "test"), "splits"):
-        turns = read_decoded_turns(folders.data, folders.decode, split)
+        turns = with_lattices(read_decoded_turns(folders.data, folders.decode, split), folders.decode, split)
         texts = _choose(folders, split, turns, trained, threads)
+        if has_lattices:
+            texts[LATTICE_ORACLE] = [*map(_nearest_in_lattice, turns, texts["oracle"], strict=True)]
         if repairs:
             rewrites = look_ahead.read_rewrites(repairs, split, turns)
             if split == "dev":
@@ -60,8 +64,9 @@ def evaluate(folders: Folders, output: Path, seed: int, threads: int) -> None:
 
     choice = final if final == text_only else f"{final}; without audio, {text_only}"
     titles = {"first_pass": "First pass"} | {system.name: system.title for system in trained}
+    oracles = ORACLES | ({LATTICE_ORACLE: "Oracle of the lattices"} if has_lattices else {})
     scores = {
-        "systems": titles | {FINAL: f"Chosen on dev: {choice}"} | ORACLES,
+        "systems": titles | {FINAL: f"Chosen on dev: {choice}"} | oracles,
         "looking_ahead": LOOK_AHEAD if repairs else {},
         "final": final,
         "skipped": {system.name: system.skipped for system in systems if system.skipped},
@@ -82,13 +87,16 @@ def _choose(
         places[system.name] = Ranker.read(folders.models, system.name, system.margin)(
             table.of(system), threads
         )
-    text_only, with_audio = chosen_systems(folders.models / FINAL)
-    places[FINAL] = np.where(table.has_audio, places[with_audio], places[text_only])
+    places[FINAL] = np.choose(table.roles, [places[name] for name in chosen_systems(folders.models / FINAL)])
     for name, own in (("oracle", table.first([*map(len, lists)], 0)), ("oracle_candidates", table.whole)):
         places[name] = own.choose(-own.errors) if turns else own.sizes
     return {
         name: [*map(list.__getitem__, candidates, own.tolist(), strict=True)] for name, own in places.items()
     }
+
+
+def _nearest_in_lattice(turn: Turn, otherwise: str) -> str:
+    return turn.lattice.nearest(turn.reference) if turn.lattice and turn.reference is not None else otherwise
 
 
 def write_texts(output: Path, split: str, turns: Sequence[Turn], texts: Texts) -> None:

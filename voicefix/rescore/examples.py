@@ -21,7 +21,17 @@ from voicefix.rescore.groups import GROUPS, Described, Describer
 from voicefix.rescore.lessons import OTHER_LISTS, WITHOUT, Lessons, folder_name
 from voicefix.rescore.names import NAMES
 from voicefix.rescore.sheet import CORRECTOR, KNOWLEDGE, FeatureGroup
-from voicefix.rescore.systems import CANDIDATES, HEARD, MODELS, RESAMPLED, SIZES, System, write_systems
+from voicefix.rescore.systems import (
+    CANDIDATES,
+    MODELS,
+    NEEDS,
+    RESAMPLED,
+    ROLES_OF_TURNS,
+    SIZES,
+    System,
+    role_of,
+    write_systems,
+)
 from voicefix.scoring.comparison import resampling_groups
 from voicefix.scoring.wer import word_errors
 from voicefix.training.lists import NO_REFERENCE, Examples
@@ -56,6 +66,7 @@ def make_examples(
         "previous turn": any(item.query.previous for item in train),
         "corrector": aids.correctors and (aids.correctors / folder_name(None)).is_dir(),
         "audio": any(has_posteriors(item.query.turn, aids.posteriors) for item in train),
+        "lattice": any(item.query.turn.lattice for item in train),
     }
     groups = [group for group in GROUPS if has[group.needs]]
     jobs = min(jobs, 1 + sum(map(len, splits.values())) // TURNS_WORTH_A_PROCESS)
@@ -77,9 +88,8 @@ def make_examples(
                 columns = [column for g in groups for column in seen if column.startswith(f"{g.system}.")]
             turns = [query.turn for _, query in own]
             _write(output / name, turns, described, columns, len(groups))
-            np.save(
-                output / name / HEARD, np.array([has_posteriors(t, aids.posteriors) for t in turns], bool)
-            )
+            roles = [role_of(turn, has_posteriors(turn, aids.posteriors)) for turn in turns]
+            np.save(output / name / ROLES_OF_TURNS, np.array(roles, np.int64))
         results.close()
         shutil.move(Path(scratch, folder_name(None)), output / MODELS)
     write_systems(output, _systems(groups, columns))
@@ -147,10 +157,13 @@ def _systems(groups: Groups, columns: list[str]) -> list[System]:
     for group in GROUPS:
         own = [column for column in columns if column.startswith(f"{group.system}.")]
         names = names + own
+        if group.needs == "lattice" and group not in groups:
+            continue  # a row of --search k2 alone, which other runs need not hear of
         if group not in groups or not own:
             reason = "no training turn has its features" if group in groups else LACKS[group.needs or ""]
             systems.append(System(group.system, group.title, [], skipped=reason))
         else:
-            with_audio = any(other.needs == "audio" for other in groups[: groups.index(group) + 1])
-            systems.append(System(group.system, group.title, names, groups.index(group), with_audio))
+            needs = {other.needs for other in groups[: groups.index(group) + 1]}
+            role = max(place for place, need in enumerate(NEEDS) if need in needs)
+            systems.append(System(group.system, group.title, names, groups.index(group), role))
     return systems

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voicefix.corpus.query import Query
-from voicefix.rescore import channel, context, neural, paper, sources
+from voicefix.rescore import channel, context, lattice, neural, paper, sources
 from voicefix.rescore.lessons import within_limit
 from voicefix.rescore.sheet import FeatureGroup, Models, Sheet
 
@@ -26,6 +26,7 @@ GROUPS: list[type[FeatureGroup]] = [
         sources.Corrections,
     ),
     neural.Acoustic,
+    lattice.FromLattice,
 ]
 
 
@@ -55,6 +56,7 @@ class Describer:
     def __call__(self, query: Query, log_posteriors: NDArray[np.float32] | None = None) -> Described:
         sheet = Sheet(query, self._models, log_posteriors)
         lacking = {"previous turn": sheet.previous is None, "audio": log_posteriors is None}
+        lacking["lattice"] = sheet.turn.lattice is None
         short, sizes, active = within_limit(sheet.turn), [], []
         for group in self._groups:
             if (short or group.reads_long_turns) and not lacking.get(group.needs or ""):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voicefix.corpus.detections import read_detected_turns
 from voicefix.corpus.extra import apart_from
-from voicefix.corpus.first_pass import read_other_lists
+from voicefix.corpus.first_pass import read_other_lists, with_lattices
 from voicefix.corpus.folds import FOLDS, assign_folds
 from voicefix.corpus.manifests import read_turns
 from voicefix.corpus.pairs import read_pairs
@@ -61,9 +61,13 @@ def folder_name(without: int | None) -> str:
     return "all" if without is None else f"without_{without}"
 
 
+def read_turns_to_rescore(data: Path, decode: Path, detections: Path | None, split: str) -> list[Turn]:
+    return with_lattices(read_detected_turns(data, decode, detections, split), decode, split)
+
+
 def read_lessons(data: Path, decode: Path, detections: Path | None, extra: Sequence[Path] | None) -> Lessons:
     """`extra` holds the same three folders of another corpus."""
-    train = read_detected_turns(data, decode, detections, "train")
+    train = read_turns_to_rescore(data, decode, detections, "train")
     if not train and read_pairs(data / "test"):
         raise NotApplicable("the corpus has only labelled pairs, and no train split")
     more = []

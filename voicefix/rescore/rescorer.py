@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from voicefix.errors import InputError
 from voicefix.files import read_versioned, write_json
 from voicefix.rescore.groups import GROUPS, Describer
 from voicefix.rescore.ranker import Ranker
-from voicefix.rescore.systems import System
+from voicefix.rescore.systems import ROLES, System, role_of
 from voicefix.training.lists import Examples
 
 FORMAT = 1
@@ -27,17 +28,15 @@ class Rescorer:
         folder = Path(folder)
         settings = _read_settings(folder)
         self._threads = ThreadpoolController().select(user_api="blas")
-        loaded = {own["system"]: _Served(folder, **own) for own in settings.values() if own}
-        self._text_only, self._with_audio = (
-            own and loaded[own["system"]] for own in (settings["text_only"], settings["with_audio"])
-        )
+        loaded = {own["system"]: _Served(folder, **own) for own in settings if own}
+        self._by_role = [loaded[own["system"]] if own else None for own in settings]
 
     def __call__(self, query: Query, log_posteriors: NDArray[np.float32] | None = None) -> str:
         """The turn's text. Its lists have to be normalised and best first already.
 
         `log_posteriors` (frames, tokens) are from the recogniser that decoded train.
         """
-        served: _Served | None = self._text_only if log_posteriors is None else self._with_audio
+        served = self._by_role[role_of(query.turn, log_posteriors is not None)]
         with self._threads.limit(limits=1):  # as in the recipe
             return served(query, log_posteriors) if served else query.turn.best
 
@@ -65,18 +64,13 @@ class _Served:
 
 
 def write_rescorer(
-    folder: Path,
-    models: Path,
-    rankers: Path,
-    systems: Sequence[System],
-    text_only: System | None,
-    with_audio: System | None,
+    folder: Path, models: Path, rankers: Path, systems: Sequence[System], chosen: Sequence[System | None]
 ) -> None:
-    """`systems` are the rows in order. None stands for the first pass."""
-    settings: dict[str, object] = {"format": FORMAT, "text_only": None, "with_audio": None}
-    if text_only or with_audio:
+    """`systems` are the rows in order, and `chosen` has one for each role. None stands for the first pass."""
+    settings: dict[str, object] = {"format": FORMAT, **dict.fromkeys(ROLES)}
+    if any(chosen):
         shutil.copytree(models, folder)
-    for role, system in (("text_only", text_only), ("with_audio", with_audio)):
+    for role, system in zip(ROLES, chosen, strict=True):
         if system:
             groups = [own.name for own in systems[: systems.index(system) + 1]]
             settings[role] = {"system": system.name, "groups": groups, "margin": system.margin}
@@ -84,16 +78,14 @@ def write_rescorer(
     write_json(folder / SETTINGS, settings)
 
 
-def chosen_systems(folder: Path) -> tuple[str, str]:
-    """The rows that serve a turn without audio, and one with."""
-    settings = _read_settings(folder)
-    text_only, with_audio = (
-        own["system"] if own else "first_pass" for own in (settings["text_only"], settings["with_audio"])
-    )
-    return text_only, with_audio
+def chosen_systems(folder: Path) -> list[str]:
+    """The row that serves each role."""
+    return [own["system"] if own else "first_pass" for own in _read_settings(folder)]
 
 
-def _read_settings(folder: Path) -> dict:
+def _read_settings(folder: Path) -> list[dict | None]:
+    """For each role. One that the file does not name is served like the one before."""
     if not (folder / SETTINGS).is_file():
         raise InputError(f"{folder} is no rescoring model; stage 7 writes rescore_models/final")
-    return read_versioned(folder / SETTINGS, FORMAT)
+    settings = read_versioned(folder / SETTINGS, FORMAT)
+    return [*accumulate(ROLES, lambda before, role: settings.get(role, before), initial=None)][1:]

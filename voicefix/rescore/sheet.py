@@ -118,9 +118,8 @@ class FeatureGroup:
 
     system: ClassVar[str]  # the folder for this row's output
     title: ClassVar[str]
-    needs: ClassVar[str | None] = (
-        None  # "previous turn", "corrector" or "audio"; without it, it is not called
-    )
+    # "previous turn", "corrector", "audio" or "lattice"; without it, the group is not called
+    needs: ClassVar[str | None] = None
     reads_long_turns: ClassVar[bool] = False
 
     @classmethod

@@ -7,11 +7,24 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from voicefix.corpus.turn import Turn
 from voicefix.files import read_json, read_jsonl, write_json
 from voicefix.training.lists import Examples
 
 MODELS = "models"
-CANDIDATES, SIZES, HEARD, RESAMPLED = "candidates.jsonl.gz", "system_sizes.npy", "has_audio.npy", "groups.npy"
+CANDIDATES, SIZES, ROLES_OF_TURNS, RESAMPLED = (
+    "candidates.jsonl.gz",
+    "system_sizes.npy",
+    "roles.npy",
+    "groups.npy",
+)
+# `final` has a system for each kind of turn: a ranker cannot do without what it always had in training.
+ROLES = ("text_only", "with_audio", "with_lattice")
+NEEDS = (None, "audio", "lattice")  # what each role has beyond the one before
+
+
+def role_of(turn: Turn, has_posteriors: bool) -> int:
+    return 0 if not has_posteriors else 2 if turn.lattice else 1
 
 
 @dataclass(frozen=True)
@@ -20,7 +33,7 @@ class System:
     title: str
     columns: list[str]  # the first columns of the feature table
     place: int | None = None  # among the groups that the table was made with
-    needs_audio: bool = False
+    role: int = 0  # the first that it can serve
     skipped: str | None = None  # why the corpus cannot feed it
     margin: float = 0.0  # its ranker's, once that is trained
 
@@ -39,7 +52,7 @@ class Table:
     def __init__(self, folder: Path) -> None:
         self._folder, self.whole = folder, Examples.read(folder)
         self._sizes = np.load(folder / SIZES)
-        self.has_audio: NDArray[np.bool_] = np.load(folder / HEARD)
+        self.roles: NDArray[np.int64] = np.load(folder / ROLES_OF_TURNS)
         self.groups: NDArray[np.int64] = np.load(folder / RESAMPLED)  # each turn's dialog or speaker
 
     def of(self, system: System) -> Examples:

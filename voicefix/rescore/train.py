@@ -13,7 +13,7 @@ from pydantic import Field
 from voicefix.parallel import parallel_map
 from voicefix.rescore.ranker import Ranker, winners
 from voicefix.rescore.rescorer import FINAL, write_rescorer
-from voicefix.rescore.systems import MODELS, System, Table, read_systems, write_systems
+from voicefix.rescore.systems import MODELS, ROLES, System, Table, read_systems, write_systems
 from voicefix.scoring.significance import p_value
 from voicefix.training.lambdamart import RankerConfig, TrainingLists, tune_ranker
 from voicefix.training.lists import Examples
@@ -37,9 +37,9 @@ def train_rescorers(examples: Path, output: Path, config: RescorerConfig, seed: 
     write_systems(output, [system for system, _ in outcomes])
     errors = {system.name: own for system, own in outcomes if own is not None}
     trained = [system for system, _ in outcomes if not system.skipped]
-    text_only = [system for system in trained if not system.needs_audio]
-    chosen = (_choose(among, errors, dev, seed) for among in (text_only, trained))
-    write_rescorer(output / FINAL, examples / MODELS, output, trained, *chosen)
+    able = ([system for system in trained if system.role <= role] for role in range(len(ROLES)))
+    chosen = [_choose(among, errors, dev, seed) for among in able]
+    write_rescorer(output / FINAL, examples / MODELS, output, trained, chosen)
 
 
 class _Trainer:

@@ -21,6 +21,7 @@ class FrontEnd:
 
     asr: str = SMALL_MODEL
     precision: str = "int8"
+    search: str = "beam"  # or k2; serving has only the beam search
     nbest: int = 10
     beam: int = BEAM
     lm: str = "none"  # or train, or given: the bundle holds it

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from voicefix import language
 from voicefix.asr.defaults import NO_MODEL
+from voicefix.asr.model import MIXED
 from voicefix.asr.posteriors import PosteriorStore
 from voicefix.corpus import text
 from voicefix.corpus.conventions import Conventions
@@ -31,15 +32,20 @@ def _front_end(
     settings: FrontEnd, output: Path, posteriors: Path, decode: Path, align_posteriors: Path, prosody: Path
 ) -> FrontEnd:
     if store := PosteriorStore.find(align_posteriors):
-        settings = replace(settings, aligner=store.info.name, precision=store.info.precision)
+        settings = replace(settings, aligner=store.info.name, precision=_on_a_cpu(store))
         settings = replace(settings, f0=_options(prosody)["f0"])
     if store := PosteriorStore.find(posteriors):
         search = _options(decode)
+        search.pop("lattice_beam", None)  # serving makes no lattices
         if (lm := search["lm"]) != "none":
             shutil.copyfile(decode / "lm" / "train.arpa" if lm == "train" else lm, output / FIRST_PASS_LM)
         search["lm"] = lm if lm in ("none", "train") else "given"
-        settings = replace(settings, asr=store.info.name, precision=store.info.precision, **search)
+        settings = replace(settings, asr=store.info.name, precision=_on_a_cpu(store), **search)
     return settings
+
+
+def _on_a_cpu(store: PosteriorStore) -> str:
+    return "int8" if store.info.precision == MIXED else store.info.precision
 
 
 def _options(folder: Path) -> dict:

@@ -14,7 +14,7 @@ from voicefix.corpus.turn import Audio, Hypothesis, Word
 from voicefix.hyperarticulation.features import NO_WORDS, Take
 from voicefix.lm.given import GivenLanguageModel
 from voicefix.lm.model import LanguageModel
-from voicefix.parallel import threads_per_job
+from voicefix.parallel import own_threads
 from voicefix.prosody.measure import measure_words
 from voicefix.resolve.bundle import FIRST_PASS_LM, FrontEnd
 
@@ -23,7 +23,7 @@ class Listener:
     def __init__(self, settings: FrontEnd, bundle: Path, normalise: Normaliser) -> None:
         self._settings, self._bundle, self._normalise = settings, bundle, normalise
         self._fetch = cache(lambda name: fetch_model(name, settings.precision))
-        self._recogniser = cache(lambda name: Recogniser(self._fetch(name), threads_per_job(1)))
+        self._recogniser = cache(lambda name: Recogniser(self._fetch(name), own_threads()))
 
     def decode(self, audio: Audio) -> tuple[tuple[Hypothesis, ...], Posteriors]:
         own, info = self._settings, self._recogniser(self._settings.asr).info

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 RESAMPLES = 2000
 DRAWS_AT_ONCE = 1 << 21  # bounds the memory
+MANY_GROUPS = 20_000  # from here on, groups with equal totals are drawn together
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ def middle_95(resampled: Sequence[float] | NDArray[np.float64]) -> tuple[float, 
 def resample(totals: NDArray[np.number], seed: int) -> NDArray[np.float64]:
     """(groups, systems) to (resamples, systems). Every system sees the same draws."""
     random, groups = np.random.default_rng(seed), len(totals)
+    if groups >= MANY_GROUPS:
+        kinds, counts = np.unique(totals, axis=0, return_counts=True)
+        if RESAMPLES * len(kinds) <= DRAWS_AT_ONCE:
+            return np.asarray(random.multinomial(groups, counts / groups, RESAMPLES) @ kinds, float)
     batch = max(1, DRAWS_AT_ONCE // groups)
     sums = []
     for done in range(0, RESAMPLES, batch):

@@ -98,9 +98,3 @@ def predict[Item](
         places = order[start : start + PREDICTED_AT_ONCE]
         found[places] = logits([items[place] for place in places]).float().cpu().numpy()
     return found
-
-
-def fast_arithmetic(device: str) -> torch.autocast:
-    """bfloat16 products, which more than double the speed where a CPU has them and are slow elsewhere."""
-    abilities = torch.cpu.get_capabilities()
-    return torch.autocast("cpu", enabled=device == "cpu" and bool(abilities.get("avx512_bf16")))

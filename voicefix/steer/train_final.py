@@ -8,13 +8,14 @@ import torch
 from pydantic import PositiveInt
 from torch.nn import functional
 
+from voicefix.device import mixed_precision
 from voicefix.files import write_json
 from voicefix.steer.balance import balanced_loss, balanced_size, labels_of
 from voicefix.steer.calibration import UNSCALED, store_calibrated
 from voicefix.steer.encoder import Encoder, prune_pretrained
 from voicefix.steer.mixture import Material, Mixture, Shares
 from voicefix.steer.pairs import Pair, read_set
-from voicefix.steer.schedule import Schedule, batches, fast_arithmetic, padded, predict
+from voicefix.steer.schedule import Schedule, batches, padded, predict
 from voicefix.steer.steerer import NETWORK, SETTINGS, SHIPPED, VOCABULARY, Steerer, read_settings
 from voicefix.steer.storage import read_network
 from voicefix.steer.wordpieces import WordPieces
@@ -64,7 +65,7 @@ def _fit(
         return len(example[0])
 
     def logits(batch: list[Example]) -> torch.Tensor:
-        with fast_arithmetic(run.device):
+        with mixed_precision(run.device):
             return encoder(padded([indices for indices, _ in batch], run.device)).float()
 
     def batch_loss(step: int) -> torch.Tensor:

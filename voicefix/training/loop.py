@@ -12,6 +12,7 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
+from voicefix.device import mixed_precision
 from voicefix.errors import InputError
 from voicefix.progress import track
 
@@ -63,7 +64,7 @@ def train(network: torch.nn.Module, plan: Plan, run: Run) -> None:
     for step in track(range(progress.step, plan.steps), f"training {plan.name}"):
         if plan.dev_loss and progress.step - progress.best_step >= plan.patience * plan.steps_between_checks:
             break
-        _take_step(network, plan, step)
+        take_step(network, plan, step, run.device)
         progress.step += 1
         if plan.dev_loss and (progress.step % plan.steps_between_checks == 0 or progress.step == plan.steps):
             with torch.no_grad():
@@ -82,10 +83,11 @@ def train(network: torch.nn.Module, plan: Plan, run: Run) -> None:
     network.cpu().eval()
 
 
-def _take_step(network: torch.nn.Module, plan: Plan, step: int) -> None:
+def take_step(network: torch.nn.Module, plan: Plan, step: int, device: str) -> None:
     network.train()
     plan.optimiser.zero_grad()
-    loss = plan.batch_loss(step)
+    with mixed_precision(device, enabled=device == "cuda"):
+        loss = plan.batch_loss(step)
     if not torch.isfinite(loss):
         raise InputError(f"the loss of {plan.name} is no number after {step} steps; lower its learning rate")
     loss.backward()

@@ -1,0 +1,1 @@
+"""Word lattices, and the search with k2 that makes them."""

@@ -1,0 +1,1 @@
+"""Where the work of a step runs: in shards, on this machine or on a Slurm cluster."""
