@@ -51,6 +51,7 @@ held_out_domains=      # train steering once more without these domains, in quot
 rescore_config=        # a folder whose files replace those of the same names in egs/rescore/conf
 names=                 # a file of names that rescoring may propose, such as contacts: one a line
 resolve_config=        # a folder whose files replace those of the same names in egs/resolve/conf
+ranker_turns=30000     # the most training turns that the rankers of repair and rescoring get examples from
 extra_train=           # another corpus in the work folder, whose train split is added to this one's
 seed=0                 # seed for training and for the bootstrap
 
@@ -61,7 +62,7 @@ stage_options=(
   [2]="aligner align_to"
   [3]="f0"
   [4]="detector pair_labels simulated_turns detector_config seed"
-  [5]="skip_stages repair_config extra_train"
+  [5]="skip_stages repair_config ranker_turns extra_train"
   [6]="steer_config steer_from steer_parses steer_seeds held_out_domains"
   [7]="rescore_config names"
   [8]="resolve_config"
@@ -192,7 +193,7 @@ fi
 
 if begin_stage repair; then
   "$root/egs/repair/run.sh" --nj "$nj" --device "$device" --seed "$seed" --repair-config "$repair_config" \
-    "${extra[@]}" "$data" "$exp"
+    --ranker-turns "$ranker_turns" "${extra[@]}" "$data" "$exp"
 fi
 
 if begin_stage steer; then
@@ -205,7 +206,7 @@ if begin_stage rescore; then
   look_ahead=true
   if is_left_out repair; then look_ahead=false; fi
   "$root/egs/rescore/run.sh" --nj "$nj" --device "$device" --seed "$seed" --rescore-config "$rescore_config" \
-    --names "$names" --look-ahead "$look_ahead" "${extra[@]}" "$data" "$exp"
+    --ranker-turns "$ranker_turns" --names "$names" --look-ahead "$look_ahead" "${extra[@]}" "$data" "$exp"
 fi
 
 if begin_stage report; then

@@ -1,4 +1,4 @@
-"""Time the scoring and bootstrap of two systems beside kaldialign's, with as many resamples of single turns."""
+"""Time the scoring and bootstrap of two systems beside kaldialign's, with as many resamples of turns."""
 
 import math
 import time
@@ -18,7 +18,7 @@ TURNS = 100_000
 
 
 def scoring_seconds(data: Path, exp: Path) -> tuple[float, float]:
-    """For the peer and for voicefix. The turns are drawn from test, with the first pass's and `final`'s texts."""
+    """For the peer and for voicefix. The systems are the first pass and `final`, on turns drawn from test."""
     turns = Random(0).choices(read_decoded_turns(data, exp / "decode", "test"), k=TURNS)
     rescored = read_text(exp / "rescore/final/test/text")
     references = [turn.reference or "" for turn in turns]

@@ -1,4 +1,4 @@
-"""Time training steps beside a plain loop: the same model, with unsorted batches that are tokenised on the fly.
+"""Time training steps beside a plain loop: the same model, with unsorted batches tokenised on the fly.
 
 Each side trains two networks on two cores. voicefix gives each a core, as its recipe does. The peer trains
 them in turn, with both cores each.

@@ -4,12 +4,13 @@
 from argparse import Namespace
 from pathlib import Path
 
-from voicefix.recipe.decoded import declare_decoded_corpus
+from voicefix.recipe.decoded import declare_decoded_corpus, declare_ranker_turns
 from voicefix.recipe.step import Step
 
 step = Step(__doc__)
 step.option("--seed", type=int, default=0, help="seed for the generated pairs and the control")
 step.input("--config", required=True, help="settings, as in egs/repair/conf/pairs.yaml")
+declare_ranker_turns(step)
 declare_decoded_corpus(step)
 
 
@@ -28,7 +29,7 @@ def build(args: Namespace, output: Path) -> None:
         extra = read_detected_turns(data, decode, detections, "train")
         held_out = {turn.reference for split in ("dev", "test") for turn in splits[split]}
         written["train"] += [r.text for r in read_written(data / "train") if r.text not in held_out]
-    make_material(splits, written, extra, config, output, args.seed)
+    make_material(splits, written, extra, config, output, args.seed, args.ranker_turns)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from voicefix.recipe.decoded import declare_decoded_corpus
+from voicefix.recipe.decoded import declare_decoded_corpus, declare_ranker_turns
 from voicefix.recipe.step import Step
 
 step = Step(__doc__)
@@ -12,6 +12,7 @@ step.parallel()
 step.input("--correctors", help="from train_correctors.py")
 step.input("--posteriors", help="the first pass's, from compute_posteriors.py")
 step.input("--names", help="from read_names.py")
+declare_ranker_turns(step)
 declare_decoded_corpus(step)
 
 
@@ -23,9 +24,8 @@ def build(args: Namespace, output: Path) -> None:
     aids = Aids(args.correctors, args.posteriors and PosteriorStore.find(args.posteriors), args.names)
     folders = args.data, args.decode, args.detections
     lessons = read_lessons(*folders, args.extra_train)
-    make_examples(
-        lessons, {s: read_turns_to_rescore(*folders, s) for s in ("dev", "test")}, aids, output, args.nj
-    )
+    held_out = {split: read_turns_to_rescore(*folders, split) for split in ("dev", "test")}
+    make_examples(lessons, held_out, aids, output, args.ranker_turns, args.nj)
 
 
 if __name__ == "__main__":

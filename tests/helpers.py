@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 
 from voicefix.corpus.audio import AudioFolder
 from voicefix.errors import InputError
@@ -14,6 +15,9 @@ from voicefix.importing.layout import find_layout
 ROOT = Path(__file__).resolve().parents[1]
 RATE = 16000
 MARKUP = "</script><img/src=x/onerror=alert(1)>"  # has to stay text wherever it is shown
+
+NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+DEVICES = ["cpu", pytest.param("cuda", marks=NO_GPU)]
 
 SENTENCES = [f"{verb} {name}" for verb in ("call", "text", "find") for name in ("tom", "my mom", "the bank")]
 CONFUSIONS = {"call": "fall", "text": "next", "find": "fine", "tom": "dom", "mom": "mum", "bank": "back"}

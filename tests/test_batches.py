@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 import torch
 import transformers
-from helpers import RATE, voice
+from helpers import DEVICES, RATE, voice
 
 from voicefix.asr.batches import BatchedNetwork
 from voicefix.asr.defaults import SMALL_MODEL
 
-NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-DEVICES = ["cpu", pytest.param("cuda", marks=NO_GPU)]
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
 SOUNDS = [voice(lambda time: 120 + 90 * time, seconds) for seconds in (0.5, 1.3, 0.3, 0.9, 1.27)]
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 import torch
-from helpers import run
+from helpers import DEVICES, run
 
 from voicefix.repair.embeddings import NeighbourEmbedder
 from voicefix.repair.pointer import NETWORKS
@@ -120,12 +120,16 @@ def test_left_to_right_paths_hold_all_probability_and_a_wide_beam_finds_the_best
     assert search(network, examples.batcher(torch.tensor([0])), beams=40) == [paths[losses.argmin()]]
 
 
+@pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("name", NETWORKS)
-def test_a_network_learns_the_papers_example(name, embedder):
-    network, examples = NETWORKS[name](), ExampleSet(EXAMPLES, embedder, "cpu")
+def test_a_network_learns_the_papers_example(name, device, embedder):
+    """Wherever it trains, it then runs on the CPU."""
+    network, examples = NETWORKS[name]().to(device), ExampleSet(EXAMPLES, embedder, device)
     optimiser = torch.optim.Adam(network.parameters(), 0.003)
     train(
-        network, Plan(name, 80, lambda _: examples.losses(network, torch.arange(3)).mean(), optimiser), Run()
+        network,
+        Plan(name, 80, lambda _: examples.losses(network, torch.arange(3)).mean(), optimiser),
+        Run(device=device),
     )
     pairs = [(" ".join(first), " ".join(second)) for first, second, _ in EXAMPLES]
     assert rewrite_all(network, embedder, pairs) == ["call uncle levar", "play beatles now", "stop"]

@@ -2,6 +2,7 @@ import json
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from helpers import ROOT, read_jsonl, run, run_recipe, text_dialogs, write_jsonl, write_text_corpus
 
@@ -37,11 +38,22 @@ def splits_of(work):
     }
 
 
-def describe(splits, folder):
+def describe(splits, folder, most_turns=30_000):
     folder.mkdir(exist_ok=True)
     make_examples(
-        make_lessons(splits["train"]), {s: splits[s] for s in ("dev", "test")}, Aids(), folder, jobs=1
+        make_lessons(splits["train"]),
+        {s: splits[s] for s in ("dev", "test")},
+        Aids(),
+        folder,
+        most_turns,
+        jobs=1,
     )
+
+
+def test_a_large_train_split_is_thinned_for_the_rankers_alone(text_experiment, tmp_path):
+    describe(splits := splits_of(text_experiment), tmp_path, most_turns=50)
+    assert [len(np.load(tmp_path / split / "sizes.npy")) for split in SPLITS] == [50, 80, 80]
+    assert sum(json.loads((tmp_path / "models/references.json").read_text()).values()) == len(splits["train"])
 
 
 def test_table_4(tmp_path):

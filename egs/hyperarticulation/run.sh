@@ -20,13 +20,7 @@ aligner=facebook/wav2vec2-base-960h  # for simulated pairs: the model that stage
 precision=int8       # and its precision
 f0=praat             # and stage 3's pitch tracker
 
-. "$root/utils/parse_options.sh"
-parse_options "$@"
-expect_arguments 2
-data=${arguments[0]}
-exp=${arguments[1]}
-. "$root/path.sh"
-export VOICEFIX_LANGUAGE=$data/language.json
+. "$root/utils/begin_task.sh"
 
 # Simulated pairs are a small corpus of their own, and are measured by the same steps as real ones.
 sim=$exp/hyperarticulation_simulated

@@ -8,27 +8,22 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 
-config=         # a file of name=value lines; the command line wins over it
-nj=$(nproc)     # parallel jobs
-device=cpu      # where the networks train: cpu, cuda or auto
-seed=0          # seed for generated pairs, training and the bootstrap
-repair_config=  # a folder of settings; each of its files replaces the one of that name in conf/
-extra_data=     # another corpus's DATA, whose train split is added
-extra_exp=      # that corpus's EXP
+config=             # a file of name=value lines; the command line wins over it
+nj=$(nproc)         # parallel jobs
+device=cpu          # where the networks train: cpu, cuda or auto
+seed=0              # seed for generated pairs, training and the bootstrap
+repair_config=      # a folder of settings; each of its files replaces the one of that name in conf/
+ranker_turns=30000  # the most training turns to make examples of
+extra_data=         # another corpus's DATA, whose train split is added
+extra_exp=          # that corpus's EXP
 
-. "$root/utils/parse_options.sh"
-. "$root/utils/choose_settings.sh"
-parse_options "$@"
-expect_arguments 2
-data=${arguments[0]}
-exp=${arguments[1]}
-. "$root/path.sh"
-export VOICEFIX_LANGUAGE=$data/language.json
+. "$root/utils/begin_task.sh"
 
 choose_settings repair_config "$root/egs/repair/conf" \
   pairs.yaml embeddings.yaml pointers.yaml candidates.yaml final.yaml
 
-make_repair_pairs.py --seed "$seed" --config "${conf[pairs]}" --detections "$exp/hyperarticulation" \
+make_repair_pairs.py --ranker-turns "$ranker_turns" --seed "$seed" --config "${conf[pairs]}" \
+  --detections "$exp/hyperarticulation" \
   ${extra_data:+--extra-train "$extra_data" "$extra_exp/decode" "$extra_exp/hyperarticulation"} \
   "$data" "$exp/decode" "$exp/repair_pairs"
 

@@ -8,24 +8,18 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 
-config=           # a file of name=value lines; the command line wins over it
-nj=$(nproc)       # parallel jobs
-device=cpu        # where the corrector trains: cpu, cuda or auto
-seed=0            # seed for training and for the bootstrap
-rescore_config=   # a folder of settings; each of its files replaces the one of that name in conf/
-names=            # a file of names that may be proposed, such as contacts: one a line
-look_ahead=false  # add the row in which stage 5's repairs use the next turn
-extra_data=       # another corpus's DATA, whose train split is added
-extra_exp=        # that corpus's EXP
+config=             # a file of name=value lines; the command line wins over it
+nj=$(nproc)         # parallel jobs
+device=cpu          # where the corrector trains: cpu, cuda or auto
+seed=0              # seed for training and for the bootstrap
+rescore_config=     # a folder of settings; each of its files replaces the one of that name in conf/
+names=              # a file of names that may be proposed, such as contacts: one a line
+look_ahead=false    # add the row in which stage 5's repairs use the next turn
+ranker_turns=30000  # the most training turns that the rankers get examples from
+extra_data=         # another corpus's DATA, whose train split is added
+extra_exp=          # that corpus's EXP
 
-. "$root/utils/parse_options.sh"
-. "$root/utils/choose_settings.sh"
-parse_options "$@"
-expect_arguments 2
-data=${arguments[0]}
-exp=${arguments[1]}
-. "$root/path.sh"
-export VOICEFIX_LANGUAGE=$data/language.json
+. "$root/utils/begin_task.sh"
 
 choose_settings rescore_config "$root/egs/rescore/conf" corrector.yaml lambdamart.yaml
 corpus=(--detections "$exp/hyperarticulation"
@@ -40,7 +34,7 @@ train_correctors.py --nj "$nj" --seed "$seed" --device "$device" --config "${con
   "${corpus[@]}" "$exp/rescore_correctors"
 
 make_rescore_examples.py --nj "$nj" --correctors "$exp/rescore_correctors" --posteriors "$exp/posteriors" \
-  ${names:+--names "$exp/rescore_names"} "${corpus[@]}" "$exp/rescore_examples"
+  --ranker-turns "$ranker_turns" ${names:+--names "$exp/rescore_names"} "${corpus[@]}" "$exp/rescore_examples"
 
 train_rescorers.py --nj "$nj" --seed "$seed" --config "${conf[lambdamart]}" \
   "$exp/rescore_examples" "$exp/rescore_models"

@@ -15,14 +15,7 @@ resolve_config=  # a folder of settings; each of its files replaces the one of t
 steer_config=    # stage 6's, for its replies and requests
 left_out=        # tasks whose models in EXP are not to be used, in quotes
 
-. "$root/utils/parse_options.sh"
-. "$root/utils/choose_settings.sh"
-parse_options "$@"
-expect_arguments 2
-data=${arguments[0]}
-exp=${arguments[1]}
-. "$root/path.sh"
-export VOICEFIX_LANGUAGE=$data/language.json
+. "$root/utils/begin_task.sh"
 
 # Without a model of its own, repair or steering uses the shipped one, and nothing is rescored.
 has_model() { [[ " $left_out " != *" $1 "* && -d $exp/$1_models/final ]]; }

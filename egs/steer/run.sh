@@ -22,14 +22,7 @@ spoken_pairs=600        # how many written test pairs to speak and recognise
 extra_data=             # another corpus's DATA, whose train split is added
 extra_exp=              # that corpus's EXP
 
-. "$root/utils/parse_options.sh"
-. "$root/utils/choose_settings.sh"
-parse_options "$@"
-expect_arguments 2
-data=${arguments[0]}
-exp=${arguments[1]}
-. "$root/path.sh"
-export VOICEFIX_LANGUAGE=$data/language.json
+. "$root/utils/begin_task.sh"
 choose_settings steer_config "$root/egs/steer/conf" \
   pairs.yaml replies.yaml networks.yaml from_model.yaml from_encoder.yaml requests
 final=${conf[from_encoder]}

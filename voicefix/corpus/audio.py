@@ -3,6 +3,7 @@
 import io
 import logging
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -53,11 +54,17 @@ class SoundFile:
         """None if the file holds no sound."""
         if not path.is_file():
             raise InputError(f"there is no audio file {path}")
+        status = path.stat()
+        return cls._inspect(path.absolute(), (status.st_ino, status.st_size, status.st_ctime_ns), path)
+
+    @classmethod
+    @lru_cache(64)  # a resolver is sent turn after turn of one long recording
+    def _inspect(cls, absolute: Path, _version: tuple[int, ...], path: Path) -> SoundFile | None:
         try:
             with _open(path) as file:
                 # Without a header that says so, libsndfile guesses an MP3's length from its size.
                 frames = _count_frames(file) if file.format == "MP3" else file.frames
-                found = cls(path.absolute(), file.samplerate, frames, file.channels, file_digest(path))
+                found = cls(absolute, file.samplerate, frames, file.channels, file_digest(path))
         except soundfile.LibsndfileError as error:
             if path.stat().st_size > LONGEST_HEADER_BYTES:
                 raise InputError(f"cannot read {path} ({error.error_string}); convert it to WAV") from None

@@ -1,9 +1,12 @@
 """Folds of a training set, for features that must not have seen the turn that they describe."""
 
+import logging
 import zlib
 from collections.abc import Sequence
 
 from voicefix.corpus.turn import Turn
+
+log = logging.getLogger(__name__)
 
 FOLDS = 5
 
@@ -28,3 +31,11 @@ def assign_folds(turns: Sequence[Turn]) -> list[int]:
             break
     folds = fold_of_groups(set(groups))
     return [folds[group] for group in groups]
+
+
+def thin_out[Item](items: Sequence[Item], most: int, name: str) -> list[Item]:
+    """At most so many, evenly spread. It bounds the time and the memory of a model that needs no more."""
+    if len(items) <= most:
+        return [*items]
+    log.info("%s of %s %s are used; --ranker-turns sets that", f"{most:,}", f"{len(items):,}", name)
+    return [items[place * len(items) // most] for place in range(most)]

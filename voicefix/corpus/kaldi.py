@@ -7,6 +7,11 @@ from voicefix.errors import raise_faults
 from voicefix.files import read_lines, write_lines
 
 
+def as_key(name: str) -> str:
+    """Kaldi's formats split at spaces."""
+    return "_".join(name.split())
+
+
 def write_text(path: Path, texts: Mapping[str, str]) -> None:
     """Sorted by id, as Kaldi's tools require."""
     write_lines(path, (f"{key} {texts[key]}".rstrip() for key in sorted(texts)))

@@ -8,6 +8,7 @@ from praatio.data_classes.interval_tier import IntervalTier
 from praatio.textgrid import Textgrid
 from praatio.utilities.constants import Interval
 
+from voicefix.corpus.kaldi import as_key
 from voicefix.corpus.turn import Turn
 from voicefix.files import write_lines
 from voicefix.fingerprint import text_digest
@@ -21,7 +22,7 @@ def write_ctm(path: Path, turns: Sequence[Turn]) -> None:
             name, channel, offset = turn.audio.recording["id"], turn.audio.channel or 0, turn.audio.offset
         else:
             name, channel, offset = (
-                turn.id if turn.start is None else "_".join(turn.dialog.split()),
+                turn.id if turn.start is None else as_key(turn.dialog),
                 0,
                 turn.start or 0,
             )

@@ -11,7 +11,7 @@ import yaml
 
 from voicefix.corpus.conventions import Conventions
 from voicefix.corpus.first_pass import read_other_lists
-from voicefix.corpus.kaldi import write_text
+from voicefix.corpus.kaldi import as_key, write_text
 from voicefix.corpus.manifests import read_turns
 from voicefix.corpus.pairs import read_pairs, write_pairs
 from voicefix.corpus.turn import SPLITS, Audio, Turn
@@ -62,7 +62,7 @@ def write_kaldi_directory(folder: Path, turns: Sequence[Turn]) -> None:
     has_audio = any(turn.audio for turn in turns)
     has_segments = any(t.audio and t.audio.duration != t.audio.recording["duration"] for t in turns)
     for turn in turns:
-        dialog, speaker = ("_".join(name.split()) for name in (turn.dialog, turn.speaker or turn.id))
+        dialog, speaker = as_key(turn.dialog), as_key(turn.speaker or turn.id)
         positions[dialog] += 1
         tables["utt2spk"][turn.id] = speaker
         if turn.reference is not None:

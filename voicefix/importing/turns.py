@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from voicefix.corpus.audio import SoundFile, Span
 from voicefix.corpus.indented_tree import read_tree
+from voicefix.corpus.kaldi import as_key
 from voicefix.corpus.text import Normaliser
 from voicefix.corpus.turn import Turn
 from voicefix.corpus.turn_line import check_order, read_list, read_words
@@ -53,7 +54,7 @@ def make_turns(
             )
             if draft.source and (file := sounds.get(draft.source)):
                 span = Span(line.audio_start or 0.0, line.audio_end, line.audio_channel)
-                turn = replace(turn, audio=file.cut("_".join((draft.source.name or turn.id).split()), span))
+                turn = replace(turn, audio=file.cut(as_key(draft.source.name or turn.id), span))
             elif draft.source:
                 silent.append(f"{turn.id} at {draft.source.place}")
             turns.append((draft, turn))

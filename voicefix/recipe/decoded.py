@@ -1,6 +1,16 @@
 """The inputs that the steps share which learn from a decoded corpus and stage 4's detections."""
 
+from voicefix.recipe.command import positive_int
 from voicefix.recipe.step import Step
+
+
+def declare_ranker_turns(step: Step) -> None:
+    step.option(
+        "--ranker-turns",
+        type=positive_int,
+        default=30_000,
+        help="the most training turns to make examples of",
+    )
 
 
 def declare_decoded_corpus(step: Step) -> None:

@@ -9,7 +9,7 @@ from random import Random
 from pydantic import NonNegativeInt
 
 from voicefix.corpus.extra import apart_from
-from voicefix.corpus.folds import FOLDS, assign_folds
+from voicefix.corpus.folds import FOLDS, assign_folds, thin_out
 from voicefix.corpus.turn import Turn
 from voicefix.errors import NotApplicable
 from voicefix.files import write_jsonl, write_lines
@@ -49,6 +49,7 @@ def make_material(
     config: MaterialConfig,
     output: Path,
     seed: int,
+    most_turns: int,
 ) -> None:
     """`extra` is another corpus's train split."""
     extra = apart_from(extra, [*splits["dev"], *splits["test"]])
@@ -71,7 +72,7 @@ def make_material(
     pairs = consecutive_pairs(splits["train"], folds) + consecutive_pairs(
         extra, folds[len(splits["train"]) :]
     )
-    pairs = [pair for pair in pairs if pair.correction is not None]
+    pairs = thin_out([pair for pair in pairs if pair.correction is not None], most_turns, "training pairs")
     for fold in track(range(FOLDS), "folds"):
         turns = [turn for turn, own in zip(train, own_folds, strict=True) if own == fold]
         texts = [text for text in written["train"] if fold_of_text(text) == fold]
@@ -93,7 +94,8 @@ def make_material(
         _write_confused_words(output, split, turns)
     for split in ("train", "dev"):
         random = Random(f"pointers {split} {seed}")
-        heard = [(t.reference or "", h.text) for t in transcribed[split] for h in t.hypotheses[:DEPTH]]
+        turns = thin_out(transcribed[split], most_turns, f"turns of {split}, for the pointer networks,")
+        heard = [(t.reference or "", h.text) for t in turns for h in t.hypotheses[:DEPTH]]
         texts = list(filter(None, written[split])) if split == "train" else []
         texts = random.sample(texts, min(len(texts), config.drawn_for_pointers))
         heard += [(text, mishear(text, random)) for text in track(texts, "drawing errors")]

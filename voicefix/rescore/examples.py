@@ -12,6 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from voicefix.asr.posteriors import PosteriorStore, has_posteriors, token_posteriors
+from voicefix.corpus.folds import thin_out
 from voicefix.corpus.query import Query, queries_of
 from voicefix.corpus.turn import Turn
 from voicefix.files import write_jsonl
@@ -56,9 +57,17 @@ class Aids:
 
 
 def make_examples(
-    lessons: Lessons, held_out: Mapping[str, Sequence[Turn]], aids: Aids, output: Path, jobs: int
+    lessons: Lessons,
+    held_out: Mapping[str, Sequence[Turn]],
+    aids: Aids,
+    output: Path,
+    most_turns: int,
+    jobs: int,
 ) -> None:
-    train = sorted((item for item in lessons.items if item.origin != OTHER_LISTS), key=lambda item: item.fold)
+    train = thin_out(
+        [item for item in lessons.items if item.origin != OTHER_LISTS], most_turns, "training turns"
+    )
+    train.sort(key=lambda item: item.fold)
     splits: dict[str, list[tuple[int | None, Query]]] = {"train": [(item.fold, item.query) for item in train]}
     splits |= {name: [(None, query) for query in queries_of(turns)] for name, turns in held_out.items()}
     has = {
@@ -88,6 +97,7 @@ def make_examples(
                 columns = [column for g in groups for column in seen if column.startswith(f"{g.system}.")]
             turns = [query.turn for _, query in own]
             _write(output / name, turns, described, columns, len(groups))
+            del described  # before the next split's are gathered
             roles = [role_of(turn, has_posteriors(turn, aids.posteriors)) for turn in turns]
             np.save(output / name / ROLES_OF_TURNS, np.array(roles, np.int64))
         results.close()

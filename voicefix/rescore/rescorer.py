@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -84,8 +83,9 @@ def chosen_systems(folder: Path) -> list[str]:
 
 
 def _read_settings(folder: Path) -> list[dict | None]:
-    """For each role. One that the file does not name is served like the one before."""
+    """For each role. A file need not name the last."""
     if not (folder / SETTINGS).is_file():
         raise InputError(f"{folder} is no rescoring model; stage 7 writes rescore_models/final")
     settings = read_versioned(folder / SETTINGS, FORMAT)
-    return [*accumulate(ROLES, lambda before, role: settings.get(role, before), initial=None)][1:]
+    settings.setdefault("with_lattice", settings["with_audio"])
+    return [settings[role] for role in ROLES]

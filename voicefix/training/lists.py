@@ -17,7 +17,9 @@ class Examples:
 
     @classmethod
     def read(cls, folder: Path) -> Examples:
-        return cls(*(np.load(folder / f"{name}.npy") for name in ("features", "errors", "sizes")))
+        """The features are mapped, so that processes share them."""
+        features = np.load(folder / "features.npy", mmap_mode="r").view(np.ndarray)
+        return cls(features, np.load(folder / "errors.npy"), np.load(folder / "sizes.npy"))
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True)
@@ -29,6 +31,8 @@ class Examples:
         return np.cumsum(self.sizes) - self.sizes
 
     def select(self, turns: NDArray[np.bool_]) -> Examples:
+        if turns.all():
+            return self
         rows = np.repeat(turns, self.sizes)
         return Examples(self.features[rows], self.errors[rows], self.sizes[turns])
 

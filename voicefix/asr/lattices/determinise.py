@@ -31,7 +31,9 @@ def determinise(arcs: NDArray[np.integer], scores: NDArray[np.floating], beam: f
     numbers: dict[bytes, int] = {}
     found: list[Arc] = []
     ranks, ties, final = [], count(0, -1), None  # of equals, the latest goes first: it is the farthest
-    queue = [(0.0, next(ties), 0.0, (-1, 0, 0.0, 0.0), _Subset(np.zeros(1, int), np.zeros((1, 2))))]
+    queue: list[tuple] = [
+        (0.0, next(ties), 0.0, (-1, 0, 0.0, 0.0), _Subset(np.zeros(1, int), np.zeros((1, 2))))
+    ]
     while queue:
         *_, reached, (start, label, *own), subset = heappop(queue)
         key = subset.states.tobytes() + (subset.residues.round(DIGITS) + 0.0).tobytes()

@@ -10,7 +10,7 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import k2
@@ -102,7 +102,8 @@ def main() -> None:
     os.dup2(2, 1)  # whatever k2 prints goes to the log
     for line in sys.stdin:
         name, given, output = json.loads(line)
-        np.savez(output, **{"compile_graph": compile_graph, "decode": decode}[name](np.load(given)))
+        function: Callable = {"compile_graph": compile_graph, "decode": decode}[name]
+        np.savez(output, **function(np.load(given)))
         print("done", file=answers)
 
 

@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Time each stage on a corpus of any size, made from copies of a prepared one.
+
+Each copy has its own speakers, and its own spelling of the rarer words, so that vocabularies and caches grow
+as on new data. Its sound is played at its own speed. The data is simulated, and its scores mean nothing.
+Any other option, after the corpus, goes to run.sh.
+"""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+import soundfile
+from cost import measure
+
+from voicefix.corpus.audio import SAMPLE_RATE, load_samples, resample
+from voicefix.corpus.manifests import read_turns
+from voicefix.corpus.turn import SPLITS, Turn
+from voicefix.files import write_jsonl
+from voicefix.recipe.command import make_parser, plain_errors, positive_int
+from voicefix.recipe.sources import ROOT
+
+COMMON_WORDS = 100  # these are the same in every copy
+
+
+def copy_turns(
+    turns: Sequence[Turn], copy: int, rare: Mapping[str, int], folder: Path
+) -> Iterator[dict[str, Any]]:
+    ending = "".join(ascii_lowercase[int(digit)] for digit in str(copy)) if copy else ""
+
+    def respell(text: str) -> str:
+        return " ".join(word + ending * (word in rare) for word in text.split())
+
+    for turn in turns:
+        line: dict[str, Any] = {name: f"{copy}-{getattr(turn, name)}" for name in ("id", "dialog", "speaker")}
+        if turn.audio:
+            samples = resample(load_samples(turn.audio), SAMPLE_RATE * (1 + 0.01 * copy), SAMPLE_RATE)
+            soundfile.write(folder / f"{line['id']}.flac", samples, SAMPLE_RATE)
+            yield line | {"audio": f"{line['id']}.flac", "reference": turn.reference}
+        else:
+            nbest = [{"text": respell(entry.text), "score": entry.score} for entry in turn.hypotheses]
+            line |= {"start": turn.start, "end": turn.end, "prompt": turn.prompt, "nbest": nbest}
+            yield line | {"reference": turn.reference and respell(turn.reference)}
+
+
+def write_copies(data: Path, copies: int, corpus: Path) -> None:
+    splits = {split: read_turns(data / split) for split in SPLITS}
+    counts = Counter(word for turn in splits["train"] for word in (turn.reference or "").split())
+    rare = dict(counts.most_common()[COMMON_WORDS:])
+    shutil.rmtree(corpus, ignore_errors=True)
+    for split, turns in splits.items():
+        (folder := corpus / split).mkdir(parents=True)
+        lines = (line for copy in range(copies) for line in copy_turns(turns, copy, rare, folder))
+        write_jsonl(folder / "turns.jsonl", lines)
+
+
+def main() -> None:
+    parser = make_parser(__doc__)
+    parser.add_argument("--copies", type=positive_int, default=10, help="how many times the corpus's size")
+    parser.add_argument("--stages", type=int, nargs="+", default=range(9), help="those to time, in order")
+    parser.add_argument("--work-dir", type=Path, default=Path("exp/scale"), help="for the copies and the run")
+    parser.add_argument("data", type=Path, help="a prepared corpus, such as data/dstc2 or data/an4")
+    args, options = parser.parse_known_args()
+    name = f"{args.data.name}_x{args.copies}"
+    corpus = args.work_dir / "copies" / name
+    if 0 in args.stages:
+        with plain_errors():
+            write_copies(args.data, args.copies, corpus)
+    recipe = [
+        ROOT / "run.sh",
+        "--corpus",
+        name,
+        "--corpus-dir",
+        corpus,
+        "--work-dir",
+        args.work_dir,
+        *options,
+    ]
+    print("| Stage | Seconds | Peak GB |\n|--:|--:|--:|")
+    for stage in map(str, args.stages):
+        seconds, gigabytes = measure([*recipe, "--stage", stage, "--stop-stage", stage])
+        print(f"| {stage} | {seconds:,.0f} | {gigabytes:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
