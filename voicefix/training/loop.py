@@ -86,7 +86,9 @@ def train(network: torch.nn.Module, plan: Plan, run: Run) -> None:
 def take_step(network: torch.nn.Module, plan: Plan, step: int, device: str) -> None:
     network.train()
     plan.optimiser.zero_grad()
-    with mixed_precision(device, enabled=device == "cuda"):
+    # cuDNN's recurrent layers do not take bfloat16 everywhere (pytorch#88136). By default they use TF32.
+    recurrent = any(isinstance(module, torch.nn.RNNBase) for module in network.modules())
+    with mixed_precision(device, enabled=device == "cuda" and not recurrent):
         loss = plan.batch_loss(step)
     if not torch.isfinite(loss):
         raise InputError(f"the loss of {plan.name} is no number after {step} steps; lower its learning rate")
