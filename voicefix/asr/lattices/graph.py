@@ -27,9 +27,9 @@ def read_arpa(path: Path) -> Grams:
         try:
             if line.startswith("\\") and line.endswith("-grams:"):
                 order = int(line[1 : -len("-grams:")])
-            elif line == "\\end\\" and grams:
+            elif line == "\\end\\" and (END,) in grams:
                 return grams
-            elif order:
+            elif order and not line.startswith("\\"):
                 probability, *rest = line.split()
                 words, (backoff,) = rest[:order], rest[order:] or ["0"]
                 if len(words) < order:
@@ -41,7 +41,7 @@ def read_arpa(path: Path) -> Grams:
                 )
         except ValueError:
             raise InputError(f"{path}:{number}: not a line of an ARPA model") from None
-    raise InputError(f"{path} is not a whole ARPA model: it has no n-grams, or no \\end\\")
+    raise InputError(f"{path} is not a whole ARPA model: it has no {END}, or no \\end\\")
 
 
 def make_lexicon(grams: Grams, spell: Callable[[str], Sequence[int] | None], path: Path) -> Lexicon:
