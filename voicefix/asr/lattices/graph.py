@@ -14,7 +14,7 @@ from voicefix.lm.model import LN_10
 
 log = logging.getLogger(__name__)
 
-MOST_GRAMS = 500_000
+MOST_GRAMS = 1_000_000  # compiling takes memory in proportion, in each job
 FINAL = -1  # k2's label for an arc into the final state
 Grams = dict[Gram, tuple[float, float]]  # the log probability and the back-off weight, in nats
 Lexicon = dict[str, tuple[int, ...]]
