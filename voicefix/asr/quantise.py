@@ -18,7 +18,6 @@ from onnx_ir.passes.common import RemoveUnusedNodesPass
 LARGEST_PAIR = 127
 FEWEST_CHANNELS = 64  # a narrower convolution is cheap, and reads the raw signal
 RUNTIME_DOMAIN = "com.microsoft"
-TO_THE_END = 2**62
 
 
 def quantise(model: ir.Model) -> None:
@@ -56,7 +55,9 @@ class _Rewriter:
     def _linear(self, frames: Any, weight: Any) -> ir.Value | None:
         transpose = weight.producer()  # torch stores (outputs, inputs)
         matrix = _stored(transpose.inputs[0]) if transpose and transpose.op_type == "Transpose" else None
-        return self._multiply(frames, matrix) if matrix is not None and matrix.ndim == 2 else None
+        if matrix is None or matrix.ndim != 2:
+            return None
+        return self._multiply(frames, self._peaks(frames), matrix)
 
     def _convolution(self, signal: Any, weight: Any, bias: Any = None) -> ir.Value | None:
         kernel = _stored(weight)  # (outputs, channels, width)
@@ -66,20 +67,35 @@ class _Rewriter:
         if settings["group"] != 1 or any(settings["pads"]) or settings["dilations"][0] != 1:
             return None
         _, channels, width = kernel.shape
-        frames = self._op("Transpose", signal, perm=[0, 2, 1])  # (1, time, channels)
-        # This changes nothing, but stops ONNX Runtime from moving the transposition to where it is slow.
-        frames = self._op("Reshape", frames, [1, -1, channels])
-        taps = [
-            self._op("Slice", frames, [tap], [tap - width + 1 or TO_THE_END], [1], list(settings["strides"]))
-            for tap in range(width)
-        ]
-        windows = self._op("Concat", *taps, axis=2)  # (1, time', width * channels)
-        result = self._multiply(windows, kernel.transpose(0, 2, 1).reshape(len(kernel), -1))
-        if bias is not None:
+        # This changes nothing, but stops ONNX Runtime from moving a transposition to where it is slow.
+        frames = self._op("Reshape", self._time_first(signal), [-1, channels])
+        beyond = self._op("Sub", self._op("Squeeze", self._op("Shape", frames, end=1)), width - 1)
+        starts = self._op("Range", 0, beyond, settings["strides"][0])
+        taps = self._op("Add", self._op("Unsqueeze", starts, [1]), np.arange(width))  # (time', width)
+
+        def windows(values: ir.Value, size: int) -> ir.Value:
+            return self._op("Reshape", self._op("Gather", values, taps), [1, -1, width * size])
+
+        peaks = self._peaks(windows(self._peaks(frames), 1))  # a frame lies in several windows
+        matrix = kernel.transpose(0, 2, 1).reshape(len(kernel), -1)
+        result = self._multiply(windows(frames, channels), peaks, matrix)
+        # For a layer without a bias, torch exports one that expands a zero.
+        if bias is not None and not ((made := bias.producer()) and made.op_type == "Expand"):
             result = self._op("Add", result, bias)
         return self._op("Transpose", result, perm=[0, 2, 1])
 
-    def _multiply(self, frames: ir.Value, matrix: np.ndarray) -> ir.Value:
+    def _time_first(self, signal: Any) -> ir.Value:
+        """(1, channels, time) to (1, time, channels). Between two convolutions, nothing need be turned."""
+        activation = signal.producer()
+        turn = activation.inputs[0].producer() if activation and activation.op_type == "Gelu" else None
+        if turn and turn.op_type == "Transpose" and tuple(turn.attributes["perm"].value) == (0, 2, 1):
+            return self._op("Gelu", turn.inputs[0], **{n: a.value for n, a in activation.attributes.items()})
+        return self._op("Transpose", signal, perm=[0, 2, 1])
+
+    def _peaks(self, frames: ir.Value) -> ir.Value:
+        return self._op("Max", self._op("ReduceMax", self._op("Abs", frames), [-1]), np.float32(1e-9))
+
+    def _multiply(self, frames: ir.Value, peaks: ir.Value, matrix: np.ndarray) -> ir.Value:
         """frames (..., inputs) times matrix (outputs, inputs), transposed."""
         scales = weight_scales(matrix)
 
@@ -87,7 +103,6 @@ class _Rewriter:
             return ir.tensor(np.ascontiguousarray(np.round(matrix / scales[:, None]).astype(np.int8).T))
 
         weights = ir.LazyTensor(round_weights, ir.DataType.INT8, ir.Shape(matrix.shape[::-1]))
-        peaks = self._op("Max", self._op("ReduceMax", self._op("Abs", frames), [-1]), np.float32(1e-9))
         levelled = self._op("Div", frames, peaks)
         product = self._op("DynamicQuantizeMatMul", levelled, weights, scales, domain=RUNTIME_DOMAIN)
         return self._op("Mul", product, peaks)
