@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -109,6 +110,30 @@ def test_training_jobs_give_the_same_results(slurm, text_experiment, tmp_path):
     found, expected = outputs(tmp_path), outputs(text_experiment)
     assert Path("exp/logs/rescore/final/test/text") in expected and found == expected
     assert not steps_run(run_recipe(tmp_path, "--corpus", "logs"))  # where they ran does not count
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_a_step_cancels_its_job(slurm, tmp_path, stop):
+    (settings := tmp_path / "slurm.yaml").write_text(
+        SETTINGS.replace("comment: two words", "begin: now+1hour")
+    )
+    options = [
+        "--cmd",
+        "slurm",
+        "--slurm-config",
+        settings,
+        "--config",
+        settings,
+        slurm.parent,
+        tmp_path / "out",
+    ]
+    restore = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+    command = [ROOT / "steps/train_rescorers.py", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=restore) as step:
+        assert "sent to Slurm" in step.stderr.readline() and ask("squeue", "-h", "-t", "pending")
+        step.send_signal(stop)
+        assert step.wait() == 130
+    assert not ask("squeue", "-h", "-t", "pending")
 
 
 def run_cancelling(work, settings, step, options):

@@ -33,6 +33,7 @@ def cluster(args: Namespace, kind: str, log: Path) -> Cluster | None:
         return None
     from voicefix.jobs.slurm import Cluster  # kept out of the check for finished steps
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` cancels the jobs too
     return Cluster.read(args.slurm_config, kind, getattr(args, "device", "cpu"), log.with_suffix(".slurm"))
 
 
