@@ -81,7 +81,7 @@ def turns_of(work):
 
 def test_new_candidates_beat_a_perfect_reranker(work):
     scores = scores_of(work)
-    assert [*scores["skipped"]] == ["hyperarticulation", "acoustic"]
+    assert [*scores["skipped"]] == ["hyperarticulation", "acoustic", "lattice"]
     assert [*scores["systems"]][1:-3] == [g.system for g in GROUPS if g.system not in scores["skipped"]]
     systems = scores["splits"]["test"]["slices"]["all"]["systems"]
     assert systems["paper"]["werr"] <= systems["oracle"]["werr"] < 80 < systems["final"]["werr"]
@@ -125,7 +125,7 @@ from voicefix.rescore.groups import GROUPS, Describer
 from voicefix.rescore.rescorer import Rescorer
 from pathlib import Path
 folder, query = Path("exp/logs/rescore_models/final"), Query(Turn("1", "d", nbest=(Hypothesis("fall dom"),)))
-Describer(folder, GROUPS[:-1])(query)
+Describer(folder, [group for group in GROUPS if group.needs != "audio"])(query)
 print(Rescorer(folder)(query), {"torch", "lhotse"} & {*sys.modules})
 """
     assert run([sys.executable, "-c", program], work).stdout == "call tom set()\n"

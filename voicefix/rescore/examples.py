@@ -43,6 +43,7 @@ LACKS = {
     "previous turn": "train has no dialogs with references",
     "corrector": "no corrector was trained",
     "audio": "train was not decoded from audio",
+    "lattice": "only --search k2 makes lattices",
 }
 Groups = Sequence[type[FeatureGroup]]
 
@@ -167,8 +168,6 @@ def _systems(groups: Groups, columns: list[str]) -> list[System]:
     for group in GROUPS:
         own = [column for column in columns if column.startswith(f"{group.system}.")]
         names = names + own
-        if group.needs == "lattice" and group not in groups:
-            continue  # a row of --search k2 alone, which other runs need not hear of
         if group not in groups or not own:
             reason = "no training turn has its features" if group in groups else LACKS[group.needs or ""]
             systems.append(System(group.system, group.title, [], skipped=reason))

@@ -31,7 +31,7 @@ class Examples:
         return np.cumsum(self.sizes) - self.sizes
 
     def select(self, turns: NDArray[np.bool_]) -> Examples:
-        if turns.all():
+        if np.all(turns):
             return self
         rows = np.repeat(turns, self.sizes)
         return Examples(self.features[rows], self.errors[rows], self.sizes[turns])
