@@ -71,7 +71,7 @@ def main() -> None:
         with plain_errors():
             held_out = dict.fromkeys(SPLITS, args.held_out_copies or args.copies)
             write_copies(args.data, held_out | {"train": args.copies}, corpus)
-    recipe = [
+    recipe: list[str | Path] = [
         ROOT / "run.sh",
         "--corpus",
         name,

@@ -26,7 +26,14 @@ def main() -> None:
     parser.add_argument("--corpus", default="an4", help="one with audio and references")
     parser.add_argument("--work-dir", type=Path, default=Path(), help="as for run.sh")
     args, options = parser.parse_known_args()
-    recipe = [ROOT / "run.sh", "--corpus", args.corpus, "--work-dir", args.work_dir, *options]
+    recipe: list[str | Path] = [
+        ROOT / "run.sh",
+        "--corpus",
+        args.corpus,
+        "--work-dir",
+        args.work_dir,
+        *options,
+    ]
     recipe += ["--pair-labels", "weak", "--skip-stages", "repair steer resolve"]
     measure([*recipe, *SEARCHES["default"], "--stop-stage", "1"])  # the recogniser is not timed
     rows = []
