@@ -78,11 +78,12 @@ ROWS = {
 
 
 def processor() -> str:
-    """Its name says little in a virtual machine, so this adds what int8 and bfloat16 depend on."""
+    """Its name says little in a virtual machine, so this adds its family and its vector instructions."""
     info = Path("/proc/cpuinfo").read_text()
-    name = re.search(r"model name\s*: (.*)", info)
+    fields = (re.search(rf"{field}\s*: (.*)", info) for field in ("model name", "cpu family"))
+    name = ", family ".join(field[1] for field in fields if field) or os.uname().machine
     has = [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16") if flag in info.split()]
-    return f"{name[1] if name else os.uname().machine} ({', '.join(has)})"
+    return f"{name} ({', '.join(has)})"
 
 
 def main() -> None:
