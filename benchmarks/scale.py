@@ -46,21 +46,20 @@ def copy_turns(
             yield line | {"reference": turn.reference and respell(turn.reference)}
 
 
-def write_copies(data: Path, copies: Mapping[str, int], corpus: Path) -> None:
+def write_copies(data: Path, copies: int, corpus: Path) -> None:
     splits = {split: read_turns(data / split) for split in SPLITS}
     counts = Counter(word for turn in splits["train"] for word in (turn.reference or "").split())
     rare = dict(counts.most_common()[COMMON_WORDS:])
     shutil.rmtree(corpus, ignore_errors=True)
     for split, turns in splits.items():
         (folder := corpus / split).mkdir(parents=True)
-        lines = (line for copy in range(copies[split]) for line in copy_turns(turns, copy, rare, folder))
+        lines = (line for copy in range(copies) for line in copy_turns(turns, copy, rare, folder))
         write_jsonl(folder / "turns.jsonl", lines)
 
 
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--copies", type=positive_int, default=10, help="how many times the corpus's size")
-    parser.add_argument("--held-out-copies", type=positive_int, help="for dev and test, if not as many")
     parser.add_argument("--stages", type=int, nargs="+", default=range(9), help="those to time, in order")
     parser.add_argument("--work-dir", type=Path, default=Path("exp/scale"), help="for the copies and the run")
     parser.add_argument("data", type=Path, help="a prepared corpus, such as data/dstc2 or data/an4")
@@ -69,8 +68,7 @@ def main() -> None:
     corpus = args.work_dir / "copies" / name
     if 0 in args.stages:
         with plain_errors():
-            held_out = dict.fromkeys(SPLITS, args.held_out_copies or args.copies)
-            write_copies(args.data, held_out | {"train": args.copies}, corpus)
+            write_copies(args.data, args.copies, corpus)
     recipe: list[str | Path] = [
         ROOT / "run.sh",
         "--corpus",
