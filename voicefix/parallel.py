@@ -1,5 +1,6 @@
 """Spread work over processes. Results come back in order, whatever the number of jobs."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -46,6 +47,11 @@ def use_threads(count: int) -> None:
     os.environ["OMP_NUM_THREADS"] = str(count)
 
 
+def collect_garbage_less_often() -> None:
+    """A corpus is millions of objects without cycles. By default, searching them doubles the time to read."""
+    gc.set_threshold(20_000, 10, 100)
+
+
 def _map_in_processes[Item, Result](
     make_worker: Callable[[], Callable[[Item], Result]], items: Sequence[Item], jobs: int, chunk: int
 ) -> Iterator[Result]:
@@ -65,6 +71,7 @@ def _start(make_worker: Callable[[], Callable[[Any], Any]], threads: int) -> Non
     # Made at the first item rather than here, where an exception would lose its message.
     _get_worker = cache(make_worker)
     use_threads(threads)
+    collect_garbage_less_often()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

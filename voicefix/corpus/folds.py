@@ -33,9 +33,13 @@ def assign_folds(turns: Sequence[Turn]) -> list[int]:
     return [folds[group] for group in groups]
 
 
+def evenly_spread[Item](items: Sequence[Item], most: int) -> list[Item]:
+    count = min(most, len(items))
+    return [items[place * len(items) // count] for place in range(count)]
+
+
 def thin_out[Item](items: Sequence[Item], most: int, name: str) -> list[Item]:
-    """At most so many, evenly spread. It bounds the time and the memory of a model that needs no more."""
-    if len(items) <= most:
-        return [*items]
-    log.info("%s of %s %s are used; --ranker-turns sets that", f"{most:,}", f"{len(items):,}", name)
-    return [items[place * len(items) // most] for place in range(most)]
+    """It bounds the time and the memory of a model that needs no more."""
+    if len(items) > most:
+        log.info("%s of %s %s are used; --ranker-turns sets that", f"{most:,}", f"{len(items):,}", name)
+    return evenly_spread(items, most)

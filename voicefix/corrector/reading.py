@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from sys import intern
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,8 @@ class Entry(NamedTuple):
 class Reading:
     entries: list[Entry]
     measures: NDArray[np.float32]  # (entries, MEASURES); the first is the entry's weight
-    cues: dict[str, float]
+    cues: list[str]
+    strengths: NDArray[np.float32]  # of the cues
 
 
 def read(query: Query, scale: float, borrowed: bool = False) -> Reading:
@@ -71,11 +73,13 @@ def read(query: Query, scale: float, borrowed: bool = False) -> Reading:
                 )
             )
     cues = _cues(query, lists[LIST], chances[PREVIOUS]) | ({"<borrowed>": 2.0} if borrowed else {})
-    return Reading(entries, np.array(measures, np.float32), cues)
+    # Training holds every turn's reading, so they share their strings.
+    strengths = np.array([*cues.values()], np.float32)
+    return Reading(entries, np.array(measures, np.float32), [*map(intern, cues)], strengths)
 
 
 def _entries(text: str) -> list[Entry]:
-    words = ["", *text.split(), "", ""]
+    words = ["", *map(intern, text.split()), "", ""]
     return [*map(Entry, words, words[1:], words[2:], strict=False)]
 
 
@@ -122,16 +126,9 @@ class Vocabulary:
         unknown = dict.fromkeys(w for entry in reading.entries for w in entry if w not in self._word_numbers)
         strangers = {word: len(self.words) + place for place, word in enumerate(unknown)}
         entries = [self.numbers(words, strangers) for words in zip(*reading.entries, strict=True)]
-        cues = {
-            self._cue_numbers[cue]: value for cue, value in reading.cues.items() if cue in self._cue_numbers
-        }
-        return Coded(
-            np.array(entries),
-            reading.measures,
-            np.array([*cues], np.int64),
-            np.array([*cues.values()], np.float32),
-            strangers,
-        )
+        cues = np.array([self._cue_numbers.get(cue, -1) for cue in reading.cues], np.int64)
+        known = cues >= 0
+        return Coded(np.array(entries), reading.measures, cues[known], reading.strengths[known], strangers)
 
     def numbers(self, words: Iterable[str], strangers: Mapping[str, int]) -> list[int]:
         known = self._word_numbers

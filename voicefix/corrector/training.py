@@ -33,11 +33,11 @@ def train_corrector(
     readings = [read(query, scale) for query in own] + [read(query, scale, True) for query in borrowed]
     references = [query.turn.reference or "" for query in (*own, *borrowed)]
     vocabulary = Vocabulary.learn(readings, references)
-    examples = [
-        (coded, vocabulary.numbers(text.split(), coded.strangers))
-        for coded, text in zip(map(vocabulary.code, readings), references, strict=True)
-    ]
-    del readings
+    readings.reverse()  # each is dropped as it is coded
+    examples = []
+    for text in references:
+        coded = vocabulary.code(readings.pop())
+        examples.append((coded, vocabulary.numbers(text.split(), coded.strangers)))
     members = []
     for member in range(config.members):
         run.start()

@@ -1,10 +1,11 @@
 """A ridge regression from a list and its prompt to the transcript: its words, its length and the whole."""
 
 import math
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -61,15 +62,20 @@ def learn_expectation(turns: Sequence[Turn], scale: float, folder: Path) -> None
     from scipy.linalg import solve
     from threadpoolctl import threadpool_limits
 
-    lists = [list_posteriors(turn, scale) for turn in turns]
-    cues = [cues_of(turn, posteriors) for turn, posteriors in zip(turns, lists, strict=True)]
-    truths, heard = [_targets({turn.reference or "": 1.0}) for turn in turns], [*map(_targets, lists)]
-    cue_names = _frequent(Counter(cue for own in cues for cue in own), MOST_CUES)
+    cues, truths, heard = _SparseTable(), _SparseTable(), _SparseTable()
+    seen: Counter[str] = Counter()
+    for turn in turns:
+        posteriors = list_posteriors(turn, scale)
+        cues.add(own := cues_of(turn, posteriors))
+        seen.update(own.keys())
+        truths.add(_targets({turn.reference or "": 1.0}))
+        heard.add(_targets(posteriors))
+    cue_names = _frequent(seen, MOST_CUES)
     words = Counter(word for turn in turns for word in {*turn.best.split(), *(turn.reference or "").split()})
     transcripts = Counter(f"={turn.reference}" for turn in turns)
     targets = [LENGTH, *_frequent(words, MOST_WORDS), *_frequent(transcripts, MOST_TRANSCRIPTS)]
-    design = _matrix(cues, cue_names)
-    departures = _matrix(truths, targets) - _matrix(heard, targets)
+    design = cues.matrix(cue_names)
+    departures = truths.matrix(targets) - heard.matrix(targets)
     gram = (design.T @ design).toarray() + PENALTY * np.eye(len(cue_names))
     with threadpool_limits(1):  # the number of threads would change the last digits
         weights = solve(gram, (design.T @ departures).toarray(), assume_a="pos")
@@ -109,10 +115,21 @@ def _targets(posteriors: Mapping[str, float]) -> defaultdict[str, float]:
     return targets
 
 
-def _matrix(rows: Sequence[Mapping[str, float]], names: Sequence[str]) -> NDArray:
-    from scipy.sparse import csr_array
+class _SparseTable:
+    """Rows of named values, at a tenth of the memory of a dictionary for each."""
 
-    columns = {name: column for column, name in enumerate(names)}
-    cells = [(v, row, columns[n]) for row, own in enumerate(rows) for n, v in own.items() if n in columns]
-    values, *places = np.array(cells).reshape(-1, 3).T
-    return csr_array((values, np.array(places, int)), shape=(len(rows), len(names)))
+    def __init__(self) -> None:
+        self._columns: defaultdict[str, int] = defaultdict(count().__next__)
+        self._values, self._places, self._ends = array("d"), array("q"), array("q", [0])
+
+    def add(self, row: Mapping[str, float]) -> None:
+        self._values.extend(row.values())
+        self._places.extend(map(self._columns.__getitem__, row))
+        self._ends.append(len(self._values))
+
+    def matrix(self, names: Sequence[str]) -> NDArray:
+        from scipy.sparse import csr_array
+
+        chosen = [self._columns[name] for name in names]
+        shape = len(self._ends) - 1, len(self._columns)
+        return csr_array((self._values, self._places, self._ends), shape)[:, chosen].sorted_indices()

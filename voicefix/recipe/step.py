@@ -17,7 +17,7 @@ from voicefix.fingerprint import FileSet
 from voicefix.jobs import placement
 from voicefix.jobs.shards import Shards
 from voicefix.language import VARIABLE
-from voicefix.parallel import own_threads
+from voicefix.parallel import collect_garbage_less_often, own_threads
 from voicefix.recipe import publish, sources
 from voicefix.recipe.command import log, logging_to, make_parser, plain_errors, positive_int, show_messages
 from voicefix.recipe.plan import Plan
@@ -108,6 +108,7 @@ class Step:
         if self._parser.get_default("nj") or self._parser.get_default("device"):
             placement.add_arguments(self._parser)
         args = self._parser.parse_args()
+        collect_garbage_less_often()
         with plain_errors():
             folder = args.output.resolve()
             if plan := Plan.of_dry_run():

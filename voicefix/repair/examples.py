@@ -1,7 +1,7 @@
 """Describe every pair for the ranker and the gate. A training pair is described out of fold."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -11,7 +11,7 @@ import numpy as np
 
 from voicefix.corpus.folds import FOLDS
 from voicefix.corpus.turn import Turn
-from voicefix.files import read_lines, write_json, write_jsonl
+from voicefix.files import read_lines, write_json
 from voicefix.guess.evidence import EVIDENCE, Table
 from voicefix.guess.guesser import Guesser, Vector, fit_weights
 from voicefix.guess.knowledge import Knowledge, Sizes, learn_knowledge
@@ -21,8 +21,8 @@ from voicefix.repair.features import FEATURES, Candidates, PairDescriber, Search
 from voicefix.repair.material import fold_of_text
 from voicefix.repair.pairs import SCORED_SETS, RepairPair, read_repair_pairs, read_teachers, within_limit
 from voicefix.scoring.wer import word_errors
+from voicefix.training.candidates import CandidateList, write_candidates
 from voicefix.training.config import Config
-from voicefix.training.lists import NO_REFERENCE, Examples
 
 TURNS_FOR_WEIGHTS = 1200  # of each fold; the guesser has two dozen weights
 PAIRS_A_BATCH = 250
@@ -51,10 +51,8 @@ def make_examples(material: Path, output: Path, config: CandidatesConfig, jobs: 
         batches = [batch for plan in plans.values() for _, batch in plan]
         results = parallel_map(partial(_describer, weights, config.search), batches, jobs, "batches of pairs")
         for name, plan in plans.items():
-            found = {
-                place: own for places, _ in plan for place, own in zip(places, next(results), strict=True)
-            }
-            _write(output / name, sets[name], [found.pop(place) for place in range(len(found))])
+            found = (own for places, _ in plan for own in zip(places, next(results), strict=True))
+            write_candidates(output / name, _in_order(sets[name], found), len(FEATURES), np.float16)
         results.close()
         shutil.move(folders[None], output / "knowledge")
     guesser = dict(zip(EVIDENCE, weights.tolist(), strict=True))
@@ -99,13 +97,13 @@ def _describer(weights: Vector, search: Search) -> Callable[[_Batch], list[Candi
     return lambda batch: [load(batch.knowledge)(*turns) for turns in batch.pairs]
 
 
-def _write(folder: Path, pairs: Sequence[RepairPair], described: Sequence[Candidates]) -> None:
-    errors = [
-        NO_REFERENCE if pair.first.reference is None else word_errors(pair.first.reference, text)
-        for pair, candidates in zip(pairs, described, strict=True)
-        for text in candidates.texts
-    ]
-    features = np.concatenate([np.empty((0, len(FEATURES)), np.float16), *(c.features for c in described)])
-    sizes = np.array([len(candidates.texts) for candidates in described], np.int64)
-    Examples(features, np.array(errors, np.int64), sizes).write(folder)
-    write_jsonl(folder / "candidates.jsonl.gz", (candidates.texts for candidates in described))
+def _in_order(
+    pairs: Sequence[RepairPair], found: Iterator[tuple[int, Candidates]]
+) -> Iterator[CandidateList]:
+    """`found` has each pair's place. Train's come fold by fold, so some have to wait."""
+    waiting: dict[int, Candidates] = {}
+    for place, pair in enumerate(pairs):
+        while place not in waiting:
+            waiting.update([next(found)])
+        own = waiting.pop(place)
+        yield CandidateList(own.texts, own.features, pair.first.reference)

@@ -9,7 +9,7 @@ from random import Random
 from pydantic import NonNegativeInt
 
 from voicefix.corpus.extra import apart_from
-from voicefix.corpus.folds import FOLDS, assign_folds, thin_out
+from voicefix.corpus.folds import FOLDS, assign_folds, evenly_spread, thin_out
 from voicefix.corpus.turn import Turn
 from voicefix.errors import NotApplicable
 from voicefix.files import write_jsonl, write_lines
@@ -30,6 +30,7 @@ from voicefix.simulate.mishearing import Mishearer, misheard_phrases
 from voicefix.training.config import Config
 
 PAIRS_A_TEXT = 4  # at most: more would only say the same texts again
+CONTROL_PAIRS = 10_000  # at most: each costs more than a pair of test does
 
 
 class MaterialConfig(Config):
@@ -88,7 +89,7 @@ def make_material(
             transcribed[split], written[split], mishear, config.typed_test, f"typed_{split}", seed
         )
         write_repair_pairs(output, f"typed_{split}", typed)
-    write_repair_pairs(output, "control", control_pairs(pairs, random))
+    write_repair_pairs(output, "control", evenly_spread(control_pairs(pairs, random), CONTROL_PAIRS))
 
     for split, turns in transcribed.items():
         _write_confused_words(output, split, turns)

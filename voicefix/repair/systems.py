@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from voicefix.files import read_jsonl
 from voicefix.phonetics.confusions import PhoneConfusions
 from voicefix.repair.pairs import read_repair_pairs, within_limit
 from voicefix.repair.repairer import read_chooser
 from voicefix.repair.rule import closeness, rewrite_by_rule
+from voicefix.training.candidates import read_candidate_texts
 from voicefix.training.lists import Examples
 
 TITLES = {
@@ -41,7 +41,7 @@ def run_system(folders: Folders, job: tuple[str, str]) -> Rewrites:
     system, name = job
     if system in RANKED:
         places, scores = read_chooser(folders.models / system)[0](Examples.read(folders.examples / name))
-        candidates = read_jsonl(folders.examples / name / "candidates.jsonl.gz")
+        candidates = read_candidate_texts(folders.examples / name)
         return [texts[place] for texts, place in zip(candidates, places, strict=True)], scores.tolist()
 
     pairs = read_repair_pairs(folders.pairs, name)

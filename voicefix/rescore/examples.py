@@ -1,7 +1,7 @@
 """Give every turn its candidates and their features. Training turns are described out of fold."""
 
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import islice
@@ -15,7 +15,6 @@ from voicefix.asr.posteriors import PosteriorStore, has_posteriors, token_poster
 from voicefix.corpus.folds import thin_out
 from voicefix.corpus.query import Query, queries_of
 from voicefix.corpus.turn import Turn
-from voicefix.files import write_jsonl
 from voicefix.guess.knowledge import Sizes, learn_knowledge
 from voicefix.parallel import parallel_map
 from voicefix.rescore.groups import GROUPS, Described, Describer
@@ -23,7 +22,6 @@ from voicefix.rescore.lessons import OTHER_LISTS, WITHOUT, Lessons, folder_name
 from voicefix.rescore.names import NAMES
 from voicefix.rescore.sheet import CORRECTOR, KNOWLEDGE, FeatureGroup
 from voicefix.rescore.systems import (
-    CANDIDATES,
     MODELS,
     NEEDS,
     RESAMPLED,
@@ -34,8 +32,7 @@ from voicefix.rescore.systems import (
     write_systems,
 )
 from voicefix.scoring.comparison import resampling_groups
-from voicefix.scoring.wer import word_errors
-from voicefix.training.lists import NO_REFERENCE, Examples
+from voicefix.training.candidates import CandidateList, write_candidates
 
 TURNS_A_BATCH = 250
 TURNS_WORTH_A_PROCESS = 500
@@ -90,15 +87,12 @@ def make_examples(
         )
         columns: list[str] = []
         for name, own in splits.items():
-            described = list(islice(results, len(own)))
-            if name == "train":
-                seen = dict.fromkeys(
-                    column for layout in dict.fromkeys(d.columns for d in described) for column in layout
-                )
-                columns = [column for g in groups for column in seen if column.startswith(f"{g.system}.")]
+            described: Iterable[Described] = islice(results, len(own))
+            if name == "train":  # its turns decide the columns
+                described = [*described]
+                columns = _columns(described, groups)
             turns = [query.turn for _, query in own]
             _write(output / name, turns, described, columns, len(groups))
-            del described  # before the next split's are gathered
             roles = [role_of(turn, has_posteriors(turn, aids.posteriors)) for turn in turns]
             np.save(output / name / ROLES_OF_TURNS, np.array(roles, np.int64))
         results.close()
@@ -143,23 +137,25 @@ def _describer(
     return describe_batch
 
 
+def _columns(described: Sequence[Described], groups: Groups) -> list[str]:
+    seen = dict.fromkeys(name for layout in dict.fromkeys(d.columns for d in described) for name in layout)
+    return [name for group in groups for name in seen if name.startswith(f"{group.system}.")]
+
+
 def _write(
-    folder: Path, turns: Sequence[Turn], described: list[Described], columns: list[str], groups: int
+    folder: Path, turns: Sequence[Turn], described: Iterable[Described], columns: list[str], groups: int
 ) -> None:
-    errors = [
-        NO_REFERENCE if turn.reference is None else word_errors(turn.reference, text)
-        for turn, own in zip(turns, described, strict=True)
-        for text in own.texts
-    ]
-    sizes = np.array([len(own.texts) for own in described], np.int64)
-    examples = Examples(np.empty((len(errors), len(columns)), np.float32), np.array(errors, np.int64), sizes)
     places = {name: place for place, name in enumerate(columns)}
-    for start, own in zip(examples.starts, described, strict=True):
-        examples.features[start : start + len(own.texts)] = own.select(places)
-    examples.write(folder)
-    np.save(folder / SIZES, np.array([own.sizes for own in described], np.int64).reshape(-1, groups))
+    sizes = np.empty((len(turns), groups), np.int64)
+
+    def lists() -> Iterator[CandidateList]:
+        for row, turn, own in zip(sizes, turns, described, strict=True):
+            row[:] = own.sizes
+            yield CandidateList(own.texts, own.select(places), turn.reference)
+
+    write_candidates(folder, lists(), len(columns), np.float32)
+    np.save(folder / SIZES, sizes)
     np.save(folder / RESAMPLED, resampling_groups(turns)[1])
-    write_jsonl(folder / CANDIDATES, (own.texts for own in described))
 
 
 def _systems(groups: Groups, columns: list[str]) -> list[System]:

@@ -1,5 +1,6 @@
 """One row's LambdaMART ranker, with its leaning towards the first pass."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,13 +29,14 @@ class Ranker:
         return predict(self.trees, examples.features, feature_names(self.trees), threads)
 
     def __call__(self, examples: Examples, threads: int = 1) -> NDArray[np.int64]:
-        return winners(examples, self.scores(examples, threads), self.margin)
+        (places,) = winners(examples, self.scores(examples, threads), [self.margin])
+        return places
 
 
-def winners(examples: Examples, scores: NDArray[np.floating], margin: float) -> NDArray[np.int64]:
-    """The place of each turn's chosen candidate."""
-    if not len(scores):
-        return examples.sizes
-    leaning = scores.copy()
-    leaning[examples.starts] += margin
-    return examples.choose(leaning)
+def winners(
+    examples: Examples, scores: NDArray[np.floating], margins: Sequence[float]
+) -> list[NDArray[np.int64]]:
+    """For each margin, the place of each turn's chosen candidate."""
+    best = examples.choose(scores) if len(scores) else examples.sizes
+    of_first, of_best = scores[examples.starts], scores[examples.starts + best]
+    return [np.where(of_best > of_first + margin, best, 0) for margin in margins]

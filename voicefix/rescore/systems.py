@@ -8,16 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from voicefix.corpus.turn import Turn
-from voicefix.files import read_json, read_jsonl, write_json
+from voicefix.files import read_json, write_json
+from voicefix.training.candidates import read_candidate_texts
 from voicefix.training.lists import Examples
 
 MODELS = "models"
-CANDIDATES, SIZES, ROLES_OF_TURNS, RESAMPLED = (
-    "candidates.jsonl.gz",
-    "system_sizes.npy",
-    "roles.npy",
-    "groups.npy",
-)
+SIZES, ROLES_OF_TURNS, RESAMPLED = "system_sizes.npy", "roles.npy", "groups.npy"
 # `final` has a system for each kind of turn: a ranker cannot do without what it always had in training.
 ROLES = ("text_only", "with_audio", "with_lattice")
 NEEDS = (None, "audio", "lattice")  # what each role has beyond the one before
@@ -66,4 +62,4 @@ class Table:
         return Examples(features if rows.all() else features[rows], whole.errors[rows], sizes)
 
     def texts(self) -> list[list[str]]:
-        return list(read_jsonl(self._folder / CANDIDATES))
+        return [*read_candidate_texts(self._folder)]

@@ -72,7 +72,7 @@ def _lean(dev: Examples, most_broken: float, scores: NDArray[np.floating]) -> tu
     """The margin with the fewest errors, among those that break few enough turns; and its winners."""
     correct = dev.errors[dev.starts] == 0
     margins = (*MARGINS, float(np.ptp(scores)) + 1)  # the last changes nothing
-    trials = ((margin, winners(dev, scores, margin)) for margin in margins)
+    trials = zip(margins, winners(dev, scores, margins), strict=True)
     safe = (
         trial for trial in trials if 100 * np.count_nonzero(trial[1][correct]) <= most_broken * correct.sum()
     )

@@ -21,11 +21,6 @@ class Examples:
         features = np.load(folder / "features.npy", mmap_mode="r").view(np.ndarray)
         return cls(features, np.load(folder / "errors.npy"), np.load(folder / "sizes.npy"))
 
-    def write(self, folder: Path) -> None:
-        folder.mkdir(parents=True)
-        for name, array in vars(self).items():
-            np.save(folder / f"{name}.npy", array)
-
     @property
     def starts(self) -> NDArray[np.int64]:
         return np.cumsum(self.sizes) - self.sizes

@@ -11,6 +11,8 @@ import numpy as np
 from voicefix.errors import InputError
 from voicefix.training.logistic import Array
 
+ROWS_AT_ONCE = 50_000  # LightGBM reads a copy, in float32
+
 
 def read_trees(path: Path) -> lightgbm.Booster:
     try:
@@ -28,12 +30,13 @@ def predict(booster: lightgbm.Booster, table: Array, names: Sequence[str], threa
     """Raw scores. Columns are found by name, so that a stored model outlives additions to the table."""
     if not len(table):
         return np.empty(0)
+    columns: slice | list[int] = slice(None)
     if (own := feature_names(booster)) != list(names):
         places = {name: place for place, name in enumerate(names)}
-        table = table[:, [places[name] for name in own]]
-    return np.asarray(
-        booster.predict(table.astype(np.float32, copy=False), raw_score=True, num_threads=threads)
-    )
+        columns = [places[name] for name in own]
+    starts = range(0, len(table), ROWS_AT_ONCE)
+    blocks = (table[start : start + ROWS_AT_ONCE, columns].astype(np.float32, copy=False) for start in starts)
+    return np.concatenate([booster.predict(block, raw_score=True, num_threads=threads) for block in blocks])
 
 
 @lru_cache(maxsize=16)
