@@ -10,7 +10,7 @@ from voicefix.asr.batches import BatchedNetwork
 from voicefix.asr.defaults import SMALL_MODEL
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
-SOUNDS = [voice(lambda time: 120 + 90 * time, seconds) for seconds in (0.5, 1.3, 0.3, 0.9, 1.27)]
+SOUNDS = [voice(lambda time: 120 + 90 * time, seconds) for seconds in (0.5, 1.3, 0.3, 0.8, 1.27)]
 
 
 def tiny_model(kind):
@@ -41,8 +41,12 @@ def test_padding_changes_no_sounds_posteriors(tmp_path, kind, device):
     with torch.no_grad():
         alone = (model(**extractor(sound, sampling_rate=RATE, return_tensors="pt")) for sound in SOUNDS)
         expected = [[output.logits.log_softmax(-1).numpy()] for output in alone]
-    network = BatchedNetwork(str(tmp_path), extractor, device, mixed=False, batch_seconds=4)
-    assert_alike(network(SOUNDS), expected, 1e-4 if device == "cpu" else 1e-2)
+    if kind == "parakeet":  # 0.8 s fills ten frames, and the eleventh holds only the extractor's padding
+        assert expected[3][0].shape[1] == 11
+        expected[3] = [expected[3][0][:, :10]]
+    for seconds in (4, 0.1):  # in batches, and singly
+        network = BatchedNetwork(str(tmp_path), extractor, device, mixed=False, batch_seconds=seconds)
+        assert_alike(network(SOUNDS), expected, 1e-4 if device == "cpu" else 1e-2)
 
 
 @pytest.mark.audio

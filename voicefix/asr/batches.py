@@ -34,6 +34,7 @@ class BatchedNetwork:
         can_pad = model.config.model_type in FRAME_COUNTERS and not getattr(
             model.config, "add_adapter", False
         )
+        self._count_frames = getattr(model, FRAME_COUNTERS[model.config.model_type]) if can_pad else None
         self._most_samples = seconds * extractor.sampling_rate if can_pad else 0
         self._apart = None
         if can_pad and getattr(model.config, "feat_extract_norm", None) == "group":
@@ -56,10 +57,9 @@ class BatchedNetwork:
         with mixed_precision(self._device, self._mixed):
             outputs = model(**inputs, output_hidden_states=self._network.phone_head is not None)
         frames = [outputs.logits.shape[1]]
-        if is_padded:
-            frames = getattr(model, FRAME_COUNTERS[model.config.model_type])(
-                inputs.attention_mask.sum(1)
-            ).tolist()
+        # Parakeet's extractor pads a single sound too.
+        if self._count_frames and "attention_mask" in inputs:
+            frames = self._count_frames(inputs.attention_mask.sum(1)).tolist()
         for row, count in enumerate(frames):
             logits, *layers = (
                 own[row : row + 1, :count].float() for own in (outputs.logits, *(outputs.hidden_states or ()))
