@@ -15,7 +15,7 @@ from voicefix.corpus.pairs import Pair, read_pairs, with_consecutive
 from voicefix.corpus.turn import SPLITS, Turn
 from voicefix.errors import InputError, NotApplicable
 from voicefix.files import read_lines
-from voicefix.hyperarticulation.features import NO_WORDS, Comparison, Take, compare_takes
+from voicefix.hyperarticulation.features import NO_WORDS, PAIR_FEATURES, Comparison, Take, compare_takes
 from voicefix.hyperarticulation.labels import is_selected, label_source, weak_label
 from voicefix.hyperarticulation.tables import PairExamples, PairRecord
 from voicefix.parallel import parallel_map
@@ -74,17 +74,17 @@ def make_examples(corpus: Stages, simulated: Stages | None, choice: str, output:
         log.info("the corpus has no audio, so the detector sees only how long each turn is")
 
     jobs = min(jobs, 1 + len(work) // PAIRS_WORTH_A_PROCESS)
-    records, forward, backward = zip(
-        *parallel_map(partial(partial, _describe), work, jobs, "pairs"), strict=True
-    )
-    PairExamples(
-        {"has_audio": corpus.has_audio, "aligned_to": corpus.aligned_to, "labels": sources},
-        list(records),
-        np.array([comparison.features for comparison in forward], np.float32),
-        np.array([comparison.features for comparison in backward], np.float32),
-        _stack([comparison.hidden_change for comparison in forward]),
-        np.concatenate([comparison.stress_features for comparison in forward], dtype=np.float32),
-    ).write(output)
+    features, reversed_features = np.empty((2, len(work), len(PAIR_FEATURES)), np.float32)
+    records, changes, stress = [], [], []
+    described = parallel_map(partial(partial, _describe), work, jobs, "pairs")
+    for row, (record, forward, backward) in enumerate(described):
+        features[row], reversed_features[row] = forward.features, backward.features
+        records.append(record)
+        changes.append(forward.hidden_change)
+        stress.append(forward.stress_features.astype(np.float32))
+    about = {"has_audio": corpus.has_audio, "aligned_to": corpus.aligned_to, "labels": sources}
+    tables = features, reversed_features, _stack(changes), np.concatenate(stress)
+    PairExamples(about, records, *tables).write(output)
 
 
 def _jobs(corpus: Stages, split: str, source: str, use_folds: bool) -> Iterator[_Job]:
