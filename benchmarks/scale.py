@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time each stage on a corpus of any size, made from copies of a prepared one.
+"""Time each stage and command on a corpus of any size, made from copies of a prepared one.
 
 Each copy has its own speakers, and its own spelling of the rarer words, so that vocabularies and caches grow
 as on new data. Its sound is played at its own speed. The data is simulated, and its scores mean nothing.
@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from string import ascii_lowercase
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import soundfile
@@ -22,6 +23,7 @@ from voicefix.corpus.turn import SPLITS, Turn
 from voicefix.files import write_jsonl
 from voicefix.recipe.command import make_parser, plain_errors, positive_int
 from voicefix.recipe.sources import ROOT
+from voicefix.rescore.compare import REFERENCE, SCORING
 
 COMMON_WORDS = 100  # these are the same in every copy
 
@@ -57,10 +59,27 @@ def write_copies(data: Path, copies: int, corpus: Path) -> None:
         write_jsonl(folder / "turns.jsonl", lines)
 
 
+def commands(corpus: Path, data: Path, exp: Path, scratch: Path) -> dict[str, list[str | Path]]:
+    """Those whose input grows with the corpus, each with its arguments."""
+    test = exp / "rescore" / SCORING / "test"
+    return {
+        "validate_corpus.py": [corpus],
+        "export_corpus.py": ["--format", "kaldi", "--lists", "kaldi", data, scratch],
+        "compute_wer.py": [test / REFERENCE, exp / "decode/test/text"],
+        "compare_systems.py": [exp, exp / "rescore/paper", exp / "rescore/final"],
+        "voicefix": ["resolve", corpus / "dev/turns.jsonl"],
+    }
+
+
+def print_cost(name: str, command: Sequence[str | Path]) -> None:
+    print("| {} | {:,.0f} | {:.1f} |".format(name, *measure(command)), flush=True)
+
+
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--copies", type=positive_int, default=10, help="how many times the corpus's size")
-    parser.add_argument("--stages", type=int, nargs="+", default=range(9), help="those to time, in order")
+    parser.add_argument("--stages", type=int, nargs="*", default=range(9), help="those to time, in order")
+    parser.add_argument("--commands", action="store_true", help="then time these; they read stage 7's output")
     parser.add_argument("--work-dir", type=Path, default=Path("exp/scale"), help="for the copies and the run")
     parser.add_argument("data", type=Path, help="a prepared corpus, such as data/dstc2 or data/an4")
     args, options = parser.parse_known_args()
@@ -79,10 +98,14 @@ def main() -> None:
         args.work_dir,
         *options,
     ]
-    print("| Stage | Seconds | Peak GB |\n|--:|--:|--:|")
+    print("| Work | Seconds | Peak GB |\n|---|--:|--:|")
     for stage in map(str, args.stages):
-        seconds, gigabytes = measure([*recipe, "--stage", stage, "--stop-stage", stage])
-        print(f"| {stage} | {seconds:,.0f} | {gigabytes:.1f} |", flush=True)
+        print_cost(f"stage {stage}", [*recipe, "--stage", stage, "--stop-stage", stage])
+    if args.commands:
+        data, exp = (args.work_dir / folder / name for folder in ("data", "exp"))
+        with TemporaryDirectory(dir=args.work_dir) as scratch:
+            for program, arguments in commands(corpus, data, exp, Path(scratch)).items():
+                print_cost(program, [ROOT / "utils" / program, *arguments])
 
 
 if __name__ == "__main__":
