@@ -96,6 +96,8 @@ def main() -> None:
         corpus,
         "--work-dir",
         args.work_dir,
+        "--prepare-opts",
+        "--kind simulated",
         *options,
     ]
     print("| Work | Seconds | Peak GB |\n|---|--:|--:|")
