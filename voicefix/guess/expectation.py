@@ -116,7 +116,7 @@ def _targets(posteriors: Mapping[str, float]) -> defaultdict[str, float]:
 
 
 class _SparseTable:
-    """Rows of named values, at a tenth of the memory of a dictionary for each."""
+    """Rows of named values, kept in arrays: a dictionary for each would fill memory on a large corpus."""
 
     def __init__(self) -> None:
         self._columns: defaultdict[str, int] = defaultdict(count().__next__)
