@@ -38,13 +38,16 @@ train_final() {
     --replies "${conf[replies]}" --requests "${conf[requests]}" "$data" "$exp/decode" "$1_pairs" "$1_tuned"
 }
 
-# train PREFIX OPTION...: `final` takes longest and uses one core, so the other systems train beside it.
-train() {
-  if [ "$nj" -gt 1 ]; then train_final "$1" & else (train_final "$1"); fi
-  train_steer_networks.py --nj $((nj > 1 ? nj - 1 : 1)) --seed "$seed" --device "$device" \
+trainings=()
+wait_for_trainings() {
+  for job in "${trainings[@]}"; do wait "$job"; done
+  trainings=()
+}
+
+# train_networks PREFIX OPTION...: on the cores that `final` leaves.
+train_networks() {
+  train_steer_networks.py --nj $((nj - ${#trainings[@]})) --seed "$seed" --device "$device" \
     --config "${conf[networks]}" "${@:2}" "$1_pairs" "$1_networks"
-  if [ "$nj" -gt 1 ]; then wait $!; fi
-  blend_steerer.py --start "$steer_from" --pretrained-share "$pretrained_share" "$1"_{pairs,tuned,models}
 }
 trap 'jobs -pr | xargs -r kill' EXIT
 
@@ -53,10 +56,21 @@ held_out=${held_out_domains:+$exp/steer_held_out/steer}
 if [ -n "$held_out" ]; then make_pairs "${held_out}_pairs" --held-out-domains "$held_out_domains"; fi
 speak_steer_pairs.py --nj "$nj" --count "$spoken_pairs" "$exp/steer_pairs" "$exp/steer_spoken"
 
-train "$exp/steer" --seeds "$steer_seeds" --parses "$steer_parses" --spoken "$exp/steer_spoken"
+# A training of `final` takes longest and uses one core, so these start first, side by side.
+prefixes=("$exp/steer" ${held_out:+"$held_out"})
+for prefix in "${prefixes[@]}"; do
+  train_final "$prefix" &
+  trainings+=($!)
+  if [ "${#trainings[@]}" -ge "$nj" ]; then wait_for_trainings; fi
+done
+train_networks "$exp/steer" --seeds "$steer_seeds" --parses "$steer_parses" --spoken "$exp/steer_spoken"
+if [ -n "$held_out" ]; then train_networks "$held_out" --parses none; fi
+wait_for_trainings
+for prefix in "${prefixes[@]}"; do
+  blend_steerer.py --start "$steer_from" --pretrained-share "$pretrained_share" "$prefix"_{pairs,tuned,models}
+done
 
 if [ -n "$held_out" ]; then
-  train "$held_out" --parses none
   evaluate_steering.py --nj "$nj" --seed "$seed" "$held_out"_{pairs,networks,models} "$held_out"
 fi
 
